@@ -27,11 +27,10 @@ from twin_memory.model.landed import Landed
 from twin_memory.model.threads import thread_for
 from twin_memory.ranking.index import Index
 from twin_memory.ranking.rank import rank
-from twin_memory.ranking.signals import BY_MEANING, BY_WORDING
+from twin_memory.ranking.signals import SIGNALS
 from twin_memory.text.cutting import LONGEST
 from twin_memory.wiring import embedders_for
 
-SIGNALS = BY_WORDING + BY_MEANING
 SEARCH_CHARS, PROMPT_CHARS = 6000, 4000
 PART_CHARS = 300
 """How much of a turn that is longer than a passage must be shown."""

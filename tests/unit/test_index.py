@@ -6,7 +6,7 @@ import pytest
 from tests.unit.search_fakes import chat, compared, hits, indexed, passage
 from twin_memory.engine.search.comparing import VECTORS_MISSING
 from twin_memory.ranking.index import Index
-from twin_memory.ranking.signals import BY_MEANING, BY_WORDING
+from twin_memory.ranking.signals import SIGNALS
 
 WORDS = [
     "dog",
@@ -43,7 +43,7 @@ def random_passage(chance):
 
 def measures(index, query):
     comparison = compared(index, query)[0]
-    columns = [signal.measure(comparison) for signal in BY_WORDING + BY_MEANING]
+    columns = [signal.measure(comparison) for signal in SIGNALS]
     return {held.id: [column[row] for column in columns] for row, held in index.passages.items()}
 
 

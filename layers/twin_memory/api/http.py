@@ -8,6 +8,7 @@ from typing import Any
 
 from twin_memory import jsontext
 from twin_memory.base.errors import Busy, Invalid, Refusal, Unauthorized
+from twin_memory.contract.fields import PlainAnswer
 from twin_memory.handler import Event
 
 MAX_ANSWER_BYTES = 6_000_000
@@ -37,7 +38,7 @@ class Reply:
 
     @classmethod
     def of(cls, answer: object, status: int = 200) -> "Reply":
-        body = jsontext.dumps(answer)
+        body = answer.model_dump_json() if isinstance(answer, PlainAnswer) else jsontext.dumps(answer)
         if len(body) > MAX_ANSWER_BYTES // 4 and jsontext.size(body) > MAX_ANSWER_BYTES:
             raise Invalid(f"the answer would be over {MAX_ANSWER_BYTES} bytes; ask for less")
         return cls(status, body)

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 from pydantic_core import PydanticCustomError
 
-from twin_memory.contract.fields import Answer, Request, Text
+from twin_memory.contract.fields import PlainAnswer, Request, Text
 from twin_memory.contract.filters import AnyOfTags, Filters
 from twin_memory.contract.finding import Fact, Hit, MaxChars, Now
 
@@ -32,7 +32,7 @@ class ContextRequest(Request):
         return self
 
 
-class ContextAnswer(Answer):
+class ContextAnswer(PlainAnswer):
     text: str = Field(
         default="", description="The block, at most `max_chars` long. Empty if nothing bears on the request."
     )

@@ -7,7 +7,7 @@ from itertools import islice
 from operator import is_
 from typing import Annotated, Any, ClassVar, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, WithJsonSchema, model_validator
 from pydantic_core import PydanticCustomError
 
 T = TypeVar("T")
@@ -32,9 +32,10 @@ def _date(value: object) -> datetime:
     return value if value.tzinfo else value.replace(tzinfo=UTC)
 
 
-Date = Annotated[
-    datetime, BeforeValidator(_date), WithJsonSchema({"type": "string", "pattern": _DATE, "maxLength": 40})
-]
+_DATE_SCHEMA = WithJsonSchema({"type": "string", "pattern": _DATE, "maxLength": 40})
+Date = Annotated[datetime, BeforeValidator(_date), _DATE_SCHEMA]
+GivenDate = Annotated[datetime, PlainSerializer(datetime.isoformat, when_used="json"), _DATE_SCHEMA]
+"""In a `PlainAnswer`, where pydantic would write `Z` for `+00:00`."""
 Text = Annotated[str, Field(max_length=512)]
 Name = Annotated[str, Field(min_length=1, max_length=512)]
 WhereSet = Annotated[T | None, Field(exclude_if=partial(is_, None))]
@@ -44,6 +45,10 @@ WhereSet = Annotated[T | None, Field(exclude_if=partial(is_, None))]
 class Answer(BaseModel):
     # Fields are described in `Field`: reading docstrings would parse the source at every cold start.
     model_config = ConfigDict(frozen=True, defer_build=True, hide_input_in_errors=True)
+
+
+class PlainAnswer(Answer):
+    """It holds no metadata, whose numbers keep their digits, so pydantic's own and quicker JSON will do."""
 
 
 class Request(Answer):

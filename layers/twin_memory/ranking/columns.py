@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+Scores = NDArray[np.float32]
+
 NOBODY = 0
 """The row that is the neighbour of a thread's first and last passages. It is never live."""
 PATH_BYTES = 48  # Enough to reach the thread's folder.

@@ -7,8 +7,8 @@ import numpy as np
 
 from twin_memory.base.clock import DAY
 from twin_memory.model.embedder import Traits
-from twin_memory.ranking.index import Index, Scores
-from twin_memory.ranking.neighbours import Neighbours
+from twin_memory.ranking.columns import Scores
+from twin_memory.ranking.index import Index
 from twin_memory.ranking.postings import Mask
 from twin_memory.ranking.query import Query
 from twin_memory.ranking.word_scores import TermMatch, WordScores, term_matches, word_scores
@@ -25,7 +25,7 @@ DAYS_TOLD_BEFORE = 3
 
 class Comparison:
     def __init__(self, index: Index, query: Query) -> None:
-        self.index, self.query = index, query
+        self.index, self.survey, self.query = index, index.survey, query
         self.similarity, self.traits = self.zeros(), Traits()
         """They stay so in a search by words alone."""
         self.scores = self.zeros()
@@ -38,14 +38,6 @@ class Comparison:
     def nothing(self) -> Scores:
         """The measure of a signal that the query does not raise. It is all zeros, and costs no pass over the rows."""
         return np.broadcast_to(np.float32(0), self.index.height)
-
-    @cached_property
-    def before(self) -> Neighbours:
-        return Neighbours(self.index["previous"], -1)
-
-    @cached_property
-    def after(self) -> Neighbours:
-        return Neighbours(self.index["next"], 1)
 
     @cached_property
     def term_matches(self) -> list[TermMatch]:
@@ -98,28 +90,15 @@ class Comparison:
         return pull
 
     @cached_property
-    def takes_turn(self) -> Mask:
-        """The rows whose speaker is not that of the row before."""
-        differs: Mask = self.before.of(self.index["voice"]) != self.index["voice"]
-        return differs
-
-    @cached_property
-    def answers(self) -> Mask:
-        """The rows that follow someone else's question."""
-        answers: Mask = self.before.of(self.index["asks"]) & self.takes_turn
-        return answers
-
-    @cached_property
     def matching(self) -> Mask:
         """The rows that share a word, a name, a date or meaning with the query, and replies to questions that do."""
-        similarity, terse = self.similarity, self.index["length"] <= 1
-        shares: Mask = (similarity >= self.traits.related) & ~terse
-        shares |= (similarity >= self.traits.related_if_terse) & terse
-        for match in self.term_matches:
-            shares[match.rows] = True
+        similarity, terse, preferences = self.similarity, self.survey.terse, self.survey.preferences
+        shares: Mask = similarity >= self.traits.related
+        shares[terse] = similarity.take(terse) >= self.traits.related_if_terse
+        shares |= self.words.alone > 0
         if shares.any():
-            shares |= self.index["prefers"] & (similarity >= PREFERENCE_RELATED)
-        shares |= self.before.of(shares) & self.answers
+            shares[preferences] |= similarity.take(preferences) >= PREFERENCE_RELATED
+        shares |= self.survey.before.of(shares) & self.survey.answers
         if self.named is not self.nothing:
             shares |= self.named > 0
         if self.timely is not self.nothing:

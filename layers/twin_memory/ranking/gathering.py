@@ -11,9 +11,9 @@ import numpy as np
 
 from twin_memory.model.filters import Filter
 from twin_memory.model.passage import Passage
-from twin_memory.ranking.columns import NOBODY
+from twin_memory.ranking.columns import NOBODY, Scores
 from twin_memory.ranking.comparison import Comparison
-from twin_memory.ranking.index import Index, Scores
+from twin_memory.ranking.index import Index
 from twin_memory.ranking.postings import Mask
 from twin_memory.ranking.rank import in_order
 from twin_memory.ranking.sequels import SURE, sequels
@@ -69,12 +69,12 @@ def gather(asked: Sequence[Asked], filters: Filter, recorded: Iterable[Sequence[
     unjudged = _unjudged(comparison) & candidates
     fit[unjudged] = fit[unjudged].clip(min=UNJUDGED)
 
-    hits = islice(in_order(index, fit, (_with_exchanges(comparison, matching) & candidates) | unjudged, filters), MOST)
+    hits = islice(in_order(index, fit, (_with_exchanges(comparison, matching) & candidates) | unjudged), MOST)
     needed = {hit.passage: hit.score + CHANGE_BONUS * _is_own_change(index, hit.row) for hit in hits}
     needed = {passage: own for passage, own in needed.items() if not _is_filler(index, passage)}
     for passage, own in heapq.nlargest(FOLLOWED, needed.items(), key=itemgetter(1)):
         for other, cost in chain(_exchange(index, passage), _later(passage, comparison, candidates)):
-            if filters.keeps(other) and not _is_filler(index, other):
+            if candidates[index.row_of(other)] and not _is_filler(index, other):
                 needed[other] = max(needed.get(other, own - cost), own - cost)
     worth = (passage for passage, own in needed.items() if own >= min(LEAST, best / 2))
     return Gathered(sorted(worth, key=needed.__getitem__, reverse=True), fit)
@@ -122,9 +122,10 @@ def _unjudged(comparison: Comparison) -> Mask:
 
 def _with_exchanges(comparison: Comparison, matching: Mask) -> Mask:
     """A reply is often all that holds the answer, and means nothing without the turn before it."""
-    replies = comparison.before.of(matching) & comparison.takes_turn
-    goes_on = comparison.before.of(replies & comparison.index["machine"])
-    near: Mask = matching | replies | goes_on | comparison.after.of(matching & comparison.takes_turn)
+    survey = comparison.survey
+    replies = survey.before.of(matching) & survey.takes_turn
+    goes_on = survey.before.of(replies & comparison.index["machine"])
+    near: Mask = matching | replies | goes_on | survey.after.of(matching & survey.takes_turn)
     return near
 
 

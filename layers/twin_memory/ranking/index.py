@@ -12,13 +12,12 @@ from twin_memory.base.clock import micros
 from twin_memory.base.lazy import Lazy
 from twin_memory.model.filters import Condition, Filter, value_of
 from twin_memory.model.passage import Passage
-from twin_memory.ranking.columns import NOBODY, PATH_BYTES, Columns
+from twin_memory.ranking.columns import NOBODY, PATH_BYTES, Columns, Scores
 from twin_memory.ranking.cues import Cues, cues
 from twin_memory.ranking.postings import Mask, Postings, stable_hash
+from twin_memory.ranking.survey import Survey
 from twin_memory.ranking.vectors import dots
 from twin_memory.text.words import name_parts, other_forms, terms
-
-Scores = NDArray[np.float32]
 
 _MOST_FIELDS = 32
 
@@ -38,6 +37,7 @@ class Index(Columns):
         self._rows = Lazy[str, int]()
         self._threads = Postings()
         """Each thread's rows, in the order of its passages."""
+        self._start_survey()
 
     def __len__(self) -> int:
         return len(self.passages)
@@ -58,6 +58,7 @@ class Index(Columns):
             postings.attach(sections[f"{name}_keys"], sections[f"{name}_rows"], rows.start - 1)
         self._rows.promise(ids, rows.__getitem__)
         self.passages.promise(rows, passage_at)
+        self._start_survey()
 
     def add(self, passages: Sequence[Passage], vectors: Sequence[bytes | None]) -> None:
         """Hold these passages, in place of any that have their ids."""
@@ -77,6 +78,7 @@ class Index(Columns):
             self._rows[passage.id] = row
             self.passages[row] = passage
             self._link(row, passage)
+        self._start_survey()
 
     def remove(self, ids: Iterable[str]) -> None:
         """Drop the passages that have these ids. An id that is not held is passed over."""
@@ -94,6 +96,7 @@ class Index(Columns):
         self.speakers.prune(chain(*(names for _, names in labels)), live)
         self._tags.prune((tag for passage in gone for tag in passage.about), live)
         self._threads.prune((passage.thread for passage in gone), live)
+        self._start_survey()
 
     def similarity(self, vector: bytes) -> Scores:
         """Each row's cosine with a vector; 0 for a row that has none."""
@@ -101,26 +104,27 @@ class Index(Columns):
         if held.shape[1] != len(vector):
             return np.zeros(self.height, np.float32)
         cosines = dots(held, query[0])
-        cosines /= (self["norm"] * _norms(query)).clip(1, np.inf)
+        cosines *= self.survey.inverse_norms
+        cosines *= 1 / max(dots(query, query[0]).item(), 1) ** 0.5
         return cosines
 
     def row_of(self, passage: Passage) -> int:
         return self._rows[passage.id]
 
-    def cosines(self, row: int, others: list[int]) -> Scores:
-        products = dots(self["vector"][others], self["vector"][row])
-        cosines: Scores = products / np.maximum(self["norm"][others] * self["norm"][row], 1)
-        return cosines
+    def cosines(self, row: int, others: list[int]) -> list[float]:
+        vectors, norms = self["vector"], self["norm"].data
+        products = dots(vectors.take(others, axis=0), vectors[row]).tolist()
+        return [product / max(norms[other] * norms[row], 1) for other, product in zip(others, products, strict=True)]
 
     def candidates(self, filters: Filter) -> Mask:
-        """A quick sieve for `filters.keeps`, which has the last word: only a path's beginning is held here."""
+        """`filters.keeps` for every row."""
         kept: Mask = self["live"].copy()
         if filters.after is not None:
             kept &= self["moment"] >= micros(filters.after)
         if filters.before is not None:
             kept &= self["moment"] < micros(filters.before)
         if filters.scope:
-            kept &= np.strings.startswith(self["path"], filters.scope.encode()[:PATH_BYTES])
+            kept &= self._under(filters.scope)
         for tags in filters.about:
             tagged = np.zeros_like(kept)
             for tag in tags:
@@ -131,9 +135,13 @@ class Index(Columns):
             kept[rows] = _meeting(condition, self._values(condition.field)[rows])
         return kept
 
-    def keeper(self, filters: Filter) -> Callable[[int], bool]:
-        """`filters.keeps` by row. Without a filter, it decodes no passage."""
-        return (lambda _: True) if filters == Filter() else lambda row: filters.keeps(self.passages[row])
+    def _under(self, scope: str) -> Mask:
+        """Only a path's beginning has a column, which leaves a longer scope a part of one thread to decode."""
+        under: Mask = np.strings.startswith(self["path"], scope.encode()[:PATH_BYTES])
+        under &= "\0" not in scope  # NumPy takes it for padding.
+        for row in np.flatnonzero(under).tolist() if len(scope) > PATH_BYTES else ():
+            under[row] = self.passages[row].path.startswith(scope)
+        return under
 
     def _values(self, field: str) -> NDArray[np.object_]:
         if field not in self._fields:
@@ -144,6 +152,9 @@ class Index(Columns):
             self[field][list(self.passages)] = cells
             self._fields.append(field)
         return self[field]
+
+    def _start_survey(self) -> None:
+        self.survey = Survey({name: self[name] for name in self._columns})
 
     def _postings(self) -> dict[str, Postings]:
         return {"terms": self.terms, "speakers": self.speakers, "tags": self._tags, "threads": self._threads}

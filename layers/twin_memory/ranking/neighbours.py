@@ -22,5 +22,5 @@ class Neighbours:
     def of(self, column: NDArray[Cell]) -> NDArray[Cell]:
         moved = np.empty_like(column)
         moved[self._into] = column[self._from]
-        moved[self._others] = column[self._their_links]
+        moved[self._others] = column.take(self._their_links)
         return moved

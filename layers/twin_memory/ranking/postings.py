@@ -1,7 +1,7 @@
 """Which rows of an index hold each key."""
 
 from array import array
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -116,10 +116,11 @@ class Postings:
         if len(self._packed) > 1:
             self._packed = [_Packed.joined(self._packed)]
         # A search looks up dozens of keys, and for one key `bisect` and memory views are far quicker than NumPy.
-        hashes, starts, counts, rows = (column.data for column in self._packed[0])
-        first = bisect_left(hashes, hashed := stable_hash(key))
-        for place in range(first, bisect_right(hashes, hashed, first)):
-            if count := counts[place]:
-                self._rows[key].frombytes(rows[starts[place] :][:count].cast("B"))
-                counts[place] = 0
+        packed, hashes = self._packed[0], self._packed[0].hashes.data
+        place = bisect_left(hashes, hashed := stable_hash(key))
+        while place < len(hashes) and hashes[place] == hashed:
+            if count := packed.counts.item(place):
+                start, packed.counts[place] = packed.starts.item(place), 0
+                self._rows[key].frombytes(packed.rows[start : start + count].tobytes())
                 self._unpacked.add(key)
+            place += 1

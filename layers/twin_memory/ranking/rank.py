@@ -1,17 +1,19 @@
 """The passages that match a query, best first."""
 
-import heapq
 import math
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, groupby, islice
+from operator import itemgetter
 
 import numpy as np
 
 from twin_memory.model.filters import Filter
 from twin_memory.model.passage import Passage
+from twin_memory.ranking.columns import Scores
 from twin_memory.ranking.comparison import Comparison
-from twin_memory.ranking.index import Index, Scores
+from twin_memory.ranking.index import Index
 from twin_memory.ranking.postings import Mask, Rows
 from twin_memory.ranking.sequels import updates
 
@@ -22,10 +24,7 @@ HITS_FOLLOWED = 3
 MIDDLING, SPREAD = 8, 4
 """The score that is given as a half, and how far from it a score is given as about a quarter more or less."""
 
-_FIRST_PAGE = 256
-
-_Hit = tuple[int, float, int, bool]
-"""A row, its score, its `wording`, and whether a machine said it: enough to pass a row over without its passage."""
+_FIRST_PAGE, _ONE_IN = 300, 13
 
 
 @dataclass(slots=True)
@@ -54,63 +53,84 @@ def rank(comparison: Comparison, filters: Filter) -> Iterator[Ranked]:
     """It reads the index as it goes, so take what you need before the index changes."""
     index = comparison.index
     candidates = index.candidates(filters)
-    hits = in_order(index, comparison.scores, candidates & comparison.matching, filters)
+    hits = in_order(index, comparison.scores, candidates & comparison.matching)
     first: dict[int, Ranked] = {}
     for hit in islice(hits, HITS_FOLLOWED):
         first.setdefault(hit.row, hit)
-        for later in map(index.row_of, filter(filters.keeps, updates(hit.row, comparison, candidates))):
+        for later in updates(hit.row, comparison, candidates):
             first.setdefault(later, Ranked(index, later, hit.score))
     return chain(first.values(), (hit for hit in hits if hit.row not in first))
 
 
-def in_order(index: Index, scores: Scores, among: Mask, filters: Filter) -> Iterator[Ranked]:
+def in_order(index: Index, scores: Scores, among: Mask) -> Iterator[Ranked]:
     """Copies come last, since the same words from the same speaker or under the same title tell nothing new."""
-    rows = np.flatnonzero(among)
-    hits = chain.from_iterable(_best_first(index, page, scores) for page in _pages(rows, scores.take(rows)))
-    keeps, seen, copies, lowest = index.keeper(filters), set(), [], np.inf
-    for row, own, wording, _ in _items_spread(index, hits, keeps):
-        if wording in seen:
-            copies.append((row, own))
-        elif keeps(row):
-            seen.add(wording)
-            yield Ranked(index, row, lowest := own)
-    yield from (Ranked(index, row, min(own, lowest)) for row, own in copies if keeps(row))
+    copies, lowest = among.copy(), np.inf
+    for hit in _items_spread(index, _distinct(index, scores, among)):
+        copies[hit.row], lowest = False, hit.score
+        yield hit
+    for page in _pages(scores, copies):
+        yield from (Ranked(index, row, min(own, lowest)) for row, own in _best_first(index, page, scores))
 
 
-def _pages(rows: Rows, scores: Scores) -> Iterator[Rows]:
+def _distinct(index: Index, scores: Scores, among: Mask) -> Iterator[Ranked]:
+    """The best row of each wording."""
+    wordings, seen = index["wording"].data, set()
+    for page in _pages(scores, among):
+        for row, own in _best_first(index, _unbeaten(index, page, scores), scores):
+            if (wording := wordings[row]) not in seen:
+                seen.add(wording)
+                yield Ranked(index, row, own)
+
+
+def _pages(scores: Scores, among: Mask) -> Iterator[Rows]:
     """The rows with the best scores, then more with the next best, since callers rarely want them all sorted."""
-    size, ceiling, left = _FIRST_PAGE, np.inf, len(rows)
-    while left:
-        place = max(left - size, 0)
-        floor = np.partition(scores, place)[place]
-        yield (page := rows[np.flatnonzero((scores >= floor) & (scores < ceiling))])
-        size, ceiling, left = size * 4, floor, left - len(page)
+    sample = np.sort(scores[::_ONE_IN].compress(among[::_ONE_IN]))  # It only decides where a page ends.
+    place, ceiling = _FIRST_PAGE // _ONE_IN, np.inf
+    while ceiling > -np.inf:
+        floor = sample[-place] if place < len(sample) else -np.inf
+        [rows] = ((scores >= floor) & among).nonzero()
+        if len(page := rows[scores.take(rows) < ceiling]):
+            yield page
+        place, ceiling = place * 4, floor
 
 
-def _best_first(index: Index, rows: Rows, scores: Scores) -> Iterator[_Hit]:
+def _unbeaten(index: Index, rows: Rows, scores: Scores) -> Rows:
+    """Without those that have a better or a newer copy among them, so that copies are not gone through one by one."""
+    wordings = index["wording"].take(rows)
+    rows, wordings = rows.take(order := wordings.argsort()), wordings.take(order)
+    groups = np.append(0, wordings[1:] != wordings[:-1]).cumsum()
+    for column in scores, index["moment"]:
+        own = column.take(rows)
+        best = np.full(groups[-1] + 1, own.min())
+        np.maximum.at(best, groups, own)
+        rows, groups = rows.compress(kept := own == best.take(groups)), groups.compress(kept)
+    return rows
+
+
+def _best_first(index: Index, rows: Rows, scores: Scores) -> Iterator[tuple[int, float]]:
     """Of equal scores, the newer passage leads. Only the passages themselves can order those of one moment."""
-    rows = rows[np.lexsort((index["moment"][rows], scores[rows]))[::-1]]
-    ties = np.flatnonzero((np.diff(scores[rows]) == 0) & (np.diff(index["moment"][rows]) == 0))
-    if len(ties):
-        tied = np.union1d(ties, ties + 1)
-        rows[tied] = sorted(rows[tied].tolist(), key=lambda row: (scores[row], index.passages[row].order), reverse=True)
-    columns = (column[rows].tolist() for column in (scores, index["wording"], index["machine"]))
-    return zip(rows.tolist(), *columns, strict=True)
+    keys = zip(scores.take(rows).tolist(), index["moment"].take(rows).tolist(), rows.tolist(), strict=True)
+    for (own, _), tied in groupby(sorted(keys, reverse=True), itemgetter(0, 1)):
+        equals = [row for _, _, row in tied]
+        if len(equals) > 1:
+            equals.sort(key=lambda row: index.passages[row].order, reverse=True)
+        for row in equals:
+            yield row, own
 
 
-def _items_spread(index: Index, hits: Iterator[_Hit], keeps: Callable[[int], bool]) -> Iterator[_Hit]:
+def _items_spread(index: Index, hits: Iterable[Ranked]) -> Iterator[Ranked]:
     """So that one long reply does not fill the answer."""
     items: set[str] = set()
-    waiting: list[tuple[float, int, _Hit]] = []
-    for position, hit in enumerate(hits):
-        row, own, wording, by_machine = hit
-        while waiting and -waiting[0][0] > own:
-            yield heapq.heappop(waiting)[2]
-        if not by_machine:
+    waiting: deque[Ranked] = deque()
+    by_machine = index["machine"].data
+    for hit in hits:
+        while waiting and waiting[0].score > hit.score:
+            yield waiting.popleft()
+        if not by_machine[hit.row]:
             yield hit
-        elif (passage := index.passages[row]).item_digest in items:
-            heapq.heappush(waiting, (FURTHER_PIECE - own, position, (row, own - FURTHER_PIECE, wording, by_machine)))
-        elif keeps(row):
-            items.add(passage.item_digest)
+        elif (item := hit.passage.item_digest) in items:
+            waiting.append(Ranked(index, hit.row, hit.score - FURTHER_PIECE))
+        else:
+            items.add(item)
             yield hit
-    yield from (hit for _, _, hit in sorted(waiting))
+    yield from waiting

@@ -33,40 +33,46 @@ class Sequel(NamedTuple):
     """Its words tell of a change."""
 
 
-def updates(row: int, comparison: Comparison, candidates: Mask) -> list[Passage]:
+def updates(row: int, comparison: Comparison, candidates: Mask) -> list[int]:
     """The sure sequels that tell of a change. Most passages have none, which those few rows are enough to show."""
-    if not sequels(row, comparison, candidates & comparison.index["tells_of_change"], SURE):
+    index, shared = comparison.index, _shared(comparison.index, row)
+    changes = index["tells_of_change"].data
+    if not _linked(row, comparison, candidates, {other: shared[other] for other in shared if changes[other]}, SURE):
         return []
-    return [each.passage for each in sequels(row, comparison, candidates, SURE) if each.changes]
+    return [index.row_of(each.passage) for each in _linked(row, comparison, candidates, shared, SURE) if each.changes]
 
 
 def sequels(row: int, comparison: Comparison, candidates: Mask, least: float) -> list[Sequel]:
     """Those with a link of `least` or more, the most strongly linked first."""
-    index, unrelated, passage = comparison.index, comparison.traits.unrelated, comparison.index.passages[row]
-    if len(passage.words) > LONGEST:
-        return []
-    shared, moments = _shared(index, row, passage), index["moment"]
+    return _linked(row, comparison, candidates, _shared(comparison.index, row), least)
+
+
+def _linked(row: int, comparison: Comparison, candidates: Mask, shared: dict[int, float], least: float) -> list[Sequel]:
+    index, unrelated, moments = comparison.index, comparison.traits.unrelated, comparison.index["moment"].data
     if not (rows := [other for other in shared if candidates[other] and moments[other] >= moments[row]]):
         return []
     found = []
-    for other, cosine in zip(rows, index.cosines(row, rows).tolist(), strict=True):
+    for other, cosine in zip(rows, index.cosines(row, rows), strict=True):
         changes = bool(index["tells_of_change"][other])
         link = shared[other] + MEANING_WEIGHT * max(cosine - unrelated, 0) / (1 - unrelated) + CHANGE_WEIGHT * changes
-        if link >= least and _follows(later := index.passages[other], passage):
+        if link >= least and _follows(later := index.passages[other], index.passages[row]):
             found.append(Sequel(later, link, changes))
     return sorted(found, key=lambda each: (each.link, each.passage.order), reverse=True)[:MOST]
 
 
-def _shared(index: Index, row: int, passage: Passage) -> dict[int, float]:
+def _shared(index: Index, row: int) -> dict[int, float]:
     """By row, how much its terms and its position speak for its being about the same thing."""
+    if len(words := index.passages[row].words) > LONGEST:
+        return {}
     shared: dict[int, float] = {}
-    for term in sorted(topic_terms(passage.words)):
+    for term in sorted(topic_terms(words)):
         if len(held := index.terms.held(term)) <= 2 * RARE_HOLDERS and len(rows := set(held)) > 1:
             link = max(0, 1 - math.log(len(rows) / 2, RARE_HOLDERS / 2)) * (CODE_WEIGHT if is_code(term) else 1)
-            for other in rows:
+            for other in rows - {row}:
                 shared[other] = shared.get(other, 0) + link
+    following = index["next"].data
     for _ in range(NEXT_TURNS):
-        if (row := int(index["next"][row])) != NOBODY:
+        if (row := following[row]) != NOBODY:
             shared[row] = shared.get(row, 0) + NEXT_TURN_WEIGHT
     return shared
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from twin_memory.ranking.columns import Scores
 from twin_memory.ranking.comparison import Comparison
-from twin_memory.ranking.index import Scores
-from twin_memory.text.cutting import LONGEST
 
 WELL = 0.5
 """A passage matches well from this share of the best match."""
@@ -24,13 +23,7 @@ class Signal:
 
 def _words_in_a_paragraph(comparison: Comparison) -> Scores:
     """A long passage is worth its room when it holds the query's words itself."""
-    return comparison.words.alone * _length(comparison)
-
-
-def _length(comparison: Comparison) -> Scores:
-    """From 0 for a word, which takes its sense from the turns around it, to 1 for a paragraph, which stands alone."""
-    length: Scores = np.multiply(comparison.index["chars"], 1 / LONGEST, dtype=np.float32)
-    return length
+    return comparison.words.alone * comparison.survey.length
 
 
 def _rare_code(comparison: Comparison) -> Scores:
@@ -46,7 +39,7 @@ def _rare_code(comparison: Comparison) -> Scores:
 
 def _meaning_nearby(comparison: Comparison) -> Scores:
     best = comparison.similarity.clip(0, np.inf)
-    for neighbours, places in ((comparison.before, 3), (comparison.after, 2)):
+    for neighbours, places in ((comparison.survey.before, 3), (comparison.survey.after, 2)):
         for _ in range(places):
             np.maximum(best, neighbours.of(best), out=best)
     return best
@@ -54,8 +47,8 @@ def _meaning_nearby(comparison: Comparison) -> Scores:
 
 def _reply(comparison: Comparison) -> Scores:
     """How much nearer the query is to the question before a passage than to the passage."""
-    nearer = comparison.before.of(comparison.similarity) - comparison.similarity
-    reply: Scores = nearer.clip(0, np.inf) * comparison.answers
+    nearer = comparison.survey.before.of(comparison.similarity) - comparison.similarity
+    reply: Scores = nearer.clip(0, np.inf) * comparison.survey.answers
     return reply
 
 
@@ -84,6 +77,12 @@ def _flag(comparison: Comparison, column: str) -> Scores:
     return flags.astype(np.float32) if flags.any() else comparison.nothing
 
 
+BY_ITSELF = (
+    Signal("substance", 0.5, lambda comparison: comparison.index["substance"]),
+    Signal("preference", 2, lambda comparison: _flag(comparison, "prefers")),
+    Signal("length", -3, lambda comparison: comparison.survey.length),
+)
+"""Their sum is kept until the index changes, so they must not use the query."""
 BY_WORDING = (
     Signal("words", 2, lambda comparison: comparison.words.close),
     Signal("words nearby", 1, lambda comparison: comparison.words.wide),
@@ -92,10 +91,7 @@ BY_WORDING = (
     Signal("speaker", 3, lambda comparison: comparison.named),
     Signal("date", 6, lambda comparison: comparison.timely),
     Signal("when", 1.5, _when),
-    Signal("substance", 0.5, lambda comparison: comparison.index["substance"]),
     Signal("machine", -4, _machine),
-    Signal("preference", 2, lambda comparison: _flag(comparison, "prefers")),
-    Signal("length", -3, _length),
 )
 """They are measured while the query is being embedded, so they must not use `similarity`."""
 BY_MEANING = (
@@ -104,9 +100,22 @@ BY_MEANING = (
     Signal("reply", 4, _reply),
     Signal("latest", 4, _latest),
 )
+SIGNALS = BY_ITSELF + BY_WORDING + BY_MEANING
 
 
-def add_scores(comparison: Comparison, signals: Iterable[Signal]) -> None:
+def score_wording(comparison: Comparison) -> None:
+    survey = comparison.survey
+    if survey.scores is None:
+        survey.scores = _added_to(comparison.zeros(), comparison, BY_ITSELF)
+    comparison.scores = _added_to(survey.scores.copy(), comparison, BY_WORDING)
+
+
+def score_meaning(comparison: Comparison) -> None:
+    _added_to(comparison.scores, comparison, BY_MEANING)
+
+
+def _added_to(scores: Scores, comparison: Comparison, signals: Iterable[Signal]) -> Scores:
     for signal in signals:
         if (measure := signal.measure(comparison)) is not comparison.nothing:
-            comparison.scores += signal.weight * measure
+            scores += signal.weight * measure
+    return scores

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from twin_memory.ranking.columns import NOBODY
-from twin_memory.ranking.index import Index, Scores
+from twin_memory.ranking.columns import NOBODY, Scores
+from twin_memory.ranking.index import Index
 from twin_memory.ranking.postings import Rows
 
 BM25_SATURATION = 1.2
@@ -36,7 +36,7 @@ class WordScores(NamedTuple):
 def term_matches(index: Index, terms: Mapping[str, Iterable[str]]) -> Iterator[TermMatch]:
     """One for each term that some passage holds, in any of its forms."""
     lengths = index["length"]
-    usual_length = max(int(lengths.sum()), 1) / max(len(index), 1)
+    usual_length = max(index.survey.terms, 1) / max(len(index), 1)
     for term, forms in terms.items():
         if held := list(filter(index.terms.__contains__, [term, *forms])):
             rows, counts = index.terms.count(held)

@@ -19,6 +19,7 @@ _NUMERIC_FORMS = [
         rf"{_MONTH}[/.-]{_NO_MONTH}[/.-]{_YEAR}",
     )
 ]
+_PART_OF_A_DATE = re.compile(rf"\d|\b(?:{'|'.join(MONTH_NUMBERS)})", re.IGNORECASE | re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ class NamedDate:
 def take_dates(query: str) -> tuple[list[NamedDate], str]:
     """The dates that a query names, and the rest of it."""
     rest = " ".join(query.split())
+    if not _PART_OF_A_DATE.search(rest):
+        return [], rest
     found = []
     for form in *FORMS, *_NUMERIC_FORMS:
         for match in (matches := list(re.finditer(form, rest))):

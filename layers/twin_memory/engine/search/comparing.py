@@ -3,14 +3,12 @@
 from datetime import datetime
 from functools import partial
 
-import numpy as np
-
 from twin_memory.base.beside import beside
 from twin_memory.model.embedder import Embedder, EmbedderUnavailable
 from twin_memory.ranking.comparison import Comparison
 from twin_memory.ranking.index import Index
 from twin_memory.ranking.query import parse
-from twin_memory.ranking.signals import BY_MEANING, BY_WORDING, add_scores
+from twin_memory.ranking.signals import score_meaning, score_wording
 from twin_memory.text.languages import is_foreign
 from twin_memory.text.words import is_latin
 
@@ -26,15 +24,10 @@ def compare(index: Index, text: str, embedder: Embedder, now: datetime) -> tuple
     comparison = Comparison(index, parse(text, index.speakers, now))
     if not len(index):
         return comparison, []
-    with beside(partial(_score_wording, comparison)):
+    with beside(partial(score_wording, comparison)):
         notes = _add_meaning(comparison, text, embedder)
-    add_scores(comparison, BY_MEANING)
+    score_meaning(comparison)
     return comparison, notes
-
-
-def _score_wording(comparison: Comparison) -> None:
-    add_scores(comparison, BY_WORDING)
-    _ = comparison.answers, comparison.after  # The other signals will ask for these.
 
 
 def _add_meaning(comparison: Comparison, text: str, embedder: Embedder) -> list[str]:
@@ -46,10 +39,11 @@ def _add_meaning(comparison: Comparison, text: str, embedder: Embedder) -> list[
         similarity = index.similarity(embedder.embed([to_embed])[0])
     except EmbedderUnavailable:
         return [WORDS_ALONE]
-    embedded = index["norm"] > 0
-    trust = FOREIGN_TRUST if traits.latin_only and is_foreign(text) else 1
+    survey, trust = comparison.survey, FOREIGN_TRUST if traits.latin_only and is_foreign(text) else 1
     similarity -= traits.unrelated
     similarity *= trust / (1 - traits.unrelated)
-    similarity[~(embedded & index["latin"] if traits.latin_only else embedded)] = 0
+    similarity[survey.without_vector] = 0
+    if traits.latin_only:
+        similarity[survey.in_other_scripts] = 0
     comparison.similarity, comparison.traits = similarity, traits
-    return [] if np.count_nonzero(embedded) == np.count_nonzero(index["live"]) else [VECTORS_MISSING]
+    return [] if index.height - len(survey.without_vector) == len(index) else [VECTORS_MISSING]
