@@ -63,7 +63,9 @@ def history(*records, **more):
 
 
 def recall(knowledge, query, now=None):
-    values, facts = knowledge.recall(query, [], AsOf(at(now), by_the_clock=False) if now else AsOf(NOW))
+    values, facts = knowledge.recall(
+        knowledge.inquire(query), [], AsOf(at(now), by_the_clock=False) if now else AsOf(NOW)
+    )
     return [f"{knowledge.subjects.name(held.subject)}, {line_of(held)}" for held in values], facts
 
 

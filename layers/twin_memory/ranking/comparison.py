@@ -26,18 +26,15 @@ DAYS_TOLD_BEFORE = 3
 class Comparison:
     def __init__(self, index: Index, query: Query) -> None:
         self.index, self.survey, self.query = index, index.survey, query
-        self.similarity, self.traits = self.zeros(), Traits()
+        self.nothing = self.survey.nothing
+        """The measure of a signal that the query does not raise."""
+        self.similarity, self.traits = self.nothing, Traits()
         """They stay so in a search by words alone."""
-        self.scores = self.zeros()
+        self.scores = self.nothing
         """The weighted sum of the signals."""
 
     def zeros(self) -> Scores:
         return np.zeros(self.index.height, np.float32)
-
-    @cached_property
-    def nothing(self) -> Scores:
-        """The measure of a signal that the query does not raise. It is all zeros, and costs no pass over the rows."""
-        return np.broadcast_to(np.float32(0), self.index.height)
 
     @cached_property
     def term_matches(self) -> list[TermMatch]:
@@ -54,10 +51,11 @@ class Comparison:
             return self.nothing
         parts = self.zeros()
         for name in self.query.names:
-            by_name = self._holding(terms(name)) & ~self.index["has_speaker"]
+            by_name = self._holding(terms(name), among=self.survey.without_speaker)
             by_name[self.index.speakers.rows(name)] = True
             parts += by_name
-        parts /= max(float(parts.max()), 1)
+        if len(self.query.names) > 1:
+            parts /= max(float(parts.max()), 1)
         return parts
 
     @cached_property
@@ -73,7 +71,7 @@ class Comparison:
         distance = np.full(len(days), np.inf)
         mentions = np.zeros(self.index.height, np.bool_)
         for named in self.query.dates:
-            mentions |= self._holding(terms(named.written))
+            mentions |= self._holding(terms(named.written), among=self.index["live"])
             near = [named.year] if named.year else years | {year - 1 for year in years}
             for first, last in filter(None, map(named.days_in, near)):
                 early, late = (first.toordinal() - days) / DAYS_TOLD_BEFORE, (days - last.toordinal()) / DAYS_TOLD_AFTER
@@ -105,10 +103,10 @@ class Comparison:
             shares |= self.timely == 1
         return shares
 
-    def _holding(self, wanted: list[str]) -> Mask:
+    def _holding(self, wanted: list[str], among: Mask) -> Mask:
         """The rows that hold all of these terms."""
-        held = np.full(self.index.height, bool(wanted))
-        for term in wanted:
+        held: Mask = among.copy() if wanted else np.zeros_like(among)
+        for term in wanted if held.any() else ():
             holds = np.zeros_like(held)
             holds[self.index.terms.rows(term)] = True
             held &= holds

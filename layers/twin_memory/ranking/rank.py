@@ -46,7 +46,7 @@ class Ranked:
     @property
     def share(self) -> float:
         """The score, from 0 to 1."""
-        return round(1 / (1 + math.exp((MIDDLING - self.score) / SPREAD)), 4)
+        return round(10_000 / (1 + math.exp((MIDDLING - self.score) / SPREAD))) / 10_000
 
 
 def rank(comparison: Comparison, filters: Filter) -> Iterator[Ranked]:
@@ -97,13 +97,13 @@ def _pages(scores: Scores, among: Mask) -> Iterator[Rows]:
 def _unbeaten(index: Index, rows: Rows, scores: Scores) -> Rows:
     """Without those that have a better or a newer copy among them, so that copies are not gone through one by one."""
     wordings = index["wording"].take(rows)
-    rows, wordings = rows.take(order := wordings.argsort()), wordings.take(order)
-    groups = np.append(0, wordings[1:] != wordings[:-1]).cumsum()
+    order = wordings.argsort()
+    rows, wordings = rows[order], wordings[order]
     for column in scores, index["moment"]:
+        [starts] = np.concatenate(([True], wordings[1:] != wordings[:-1], [True])).nonzero()
         own = column.take(rows)
-        best = np.full(groups[-1] + 1, own.min())
-        np.maximum.at(best, groups, own)
-        rows, groups = rows.compress(kept := own == best.take(groups)), groups.compress(kept)
+        [kept] = (own == np.maximum.reduceat(own, starts[:-1]).repeat(starts[1:] - starts[:-1])).nonzero()
+        rows, wordings = rows[kept], wordings[kept]
     return rows
 
 

@@ -22,6 +22,11 @@ class Survey:
         """The sum of the signals that need no query."""
 
     @cached_property
+    def nothing(self) -> Scores:
+        """A zero for each row. It cannot be written to, and takes no memory."""
+        return np.broadcast_to(np.float32(0), len(self._columns["live"]))
+
+    @cached_property
     def before(self) -> Neighbours:
         return Neighbours(self._columns["previous"], -1)
 
@@ -70,6 +75,11 @@ class Survey:
     def without_vector(self) -> Rows:
         """Free rows are among them."""
         return np.flatnonzero(self._columns["norm"] == 0)
+
+    @cached_property
+    def without_speaker(self) -> Mask:
+        without: Mask = self._columns["live"] & ~self._columns["has_speaker"]
+        return without
 
     @cached_property
     def in_other_scripts(self) -> Rows:

@@ -13,9 +13,9 @@ from twin_memory.ranking.postings import Rows
 BM25_SATURATION = 1.2
 BM25_LENGTH_SHARE = 0.5
 
-# The share of a match that counts for its passage, the next, the one before, the second next, and so on by turns.
-CLOSE = np.array([1, 0.7, 0.5, 0.5, 0.3], np.float32)
-WIDE = np.ones(8, np.float32)
+# The share of a match that counts for the next passage, the one before, the second next, and so on by turns.
+CLOSE = np.array([[0.7], [0.5], [0.5], [0.3]], np.float32)
+WIDE = np.ones((7, 1), np.float32)
 
 
 class TermMatch(NamedTuple):
@@ -49,16 +49,16 @@ def term_matches(index: Index, terms: Mapping[str, Iterable[str]]) -> Iterator[T
 
 def word_scores(index: Index, matches: Iterable[TermMatch]) -> WordScores:
     totals = WordScores(*np.zeros((3, index.height), np.float32))
-    links = index["previous"], index["next"]
+    links, best = (index["next"], index["previous"]), np.empty(index.height, np.float32)
     for _, rows, scores in matches:
         np.add.at(totals.alone, rows, scores)
         around = np.empty((len(WIDE), len(rows)), np.intp)
-        around[0] = rows
-        for place in range(1, len(WIDE)):
-            links[place % 2].take(around[max(place - 2, 0)], out=around[place], mode="clip")
-        for total, shares in (totals.close, CLOSE), (totals.wide, WIDE):
-            best = np.zeros_like(total)
-            np.maximum.at(best, around[: len(shares)].ravel(), (shares[:, np.newaxis] * scores).ravel())
+        for place in range(len(WIDE)):
+            links[place % 2].take(around[place - 2] if place > 1 else rows, out=around[place], mode="clip")
+        best.fill(0)
+        best[rows] = scores
+        for total, shares in (totals.close, CLOSE), (totals.wide, WIDE):  # The second only raises the first's best.
+            np.maximum.at(best, around[: len(shares)].ravel(), (shares * scores).ravel())
             total += best
     for total in totals:
         total[NOBODY] = 0

@@ -54,7 +54,9 @@ class Stored:
 
     @classmethod
     def of(cls, found: Row) -> Self:
-        return replace(decode(cls, found.data), etag=found.etag)
+        value = decode(cls, found.data)
+        object.__setattr__(value, "etag", found.etag)  # Nobody has seen it yet, and a copy costs more than decoding.
+        return value
 
     @property
     def due(self) -> Due | None:

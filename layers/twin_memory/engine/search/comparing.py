@@ -1,7 +1,7 @@
 """Setting a query against an index, by meaning where the embedder can and else by words alone."""
 
+from collections.abc import Callable
 from datetime import datetime
-from functools import partial
 
 from twin_memory.base.beside import beside
 from twin_memory.model.embedder import Embedder, EmbedderUnavailable
@@ -19,19 +19,29 @@ FOREIGN_TRUST = 0.5
 """What a model for English makes of a query in another language counts for this much."""
 
 
-def compare(index: Index, text: str, embedder: Embedder, now: datetime) -> tuple[Comparison, list[str]]:
-    """With its scores, and the notes on why the answer may be weaker than usual."""
+def compare(
+    index: Index, text: str, embedder: Embedder, now: datetime, meanwhile: Callable[[], object] = lambda: None
+) -> tuple[Comparison, list[str]]:
+    """With its scores, and the notes on why the answer may be weaker than usual.
+
+    `meanwhile` is the caller's own work, which may be done while the query is being embedded.
+    """
     comparison = Comparison(index, parse(text, index.speakers, now))
     if not len(index):
         return comparison, []
-    with beside(partial(score_wording, comparison)):
+
+    def without_the_vector() -> None:
+        score_wording(comparison)
+        meanwhile()
+
+    with beside(without_the_vector):
         notes = _add_meaning(comparison, text, embedder)
     score_meaning(comparison)
     return comparison, notes
 
 
 def _add_meaning(comparison: Comparison, text: str, embedder: Embedder) -> list[str]:
-    index, to_embed = comparison.index, comparison.query.to_embed
+    index, survey, to_embed = comparison.index, comparison.survey, comparison.query.to_embed
     try:
         traits = embedder.traits()
         if traits.latin_only and not is_latin(to_embed):
@@ -39,7 +49,7 @@ def _add_meaning(comparison: Comparison, text: str, embedder: Embedder) -> list[
         similarity = index.similarity(embedder.embed([to_embed])[0])
     except EmbedderUnavailable:
         return [WORDS_ALONE]
-    survey, trust = comparison.survey, FOREIGN_TRUST if traits.latin_only and is_foreign(text) else 1
+    trust = FOREIGN_TRUST if traits.latin_only and is_foreign(text) else 1
     similarity -= traits.unrelated
     similarity *= trust / (1 - traits.unrelated)
     similarity[survey.without_vector] = 0

@@ -38,7 +38,8 @@ def _context(view: View, embedder: Embedder, request: ContextRequest) -> Context
     filters, as_of = filter_of(request.filters, about=request.about), view.as_of(request.now)
     knowledge, searches = view.records.knowledge_under(filters), searches_for(turns)
     compared = [compare(view.index, each.text, embedder, request.now or view.local_now) for each in searches]
-    recalled = [knowledge.recall(each.text, [], as_of) for each in searches if each.handicap < BACKGROUND]
+    inquiries = (knowledge.inquire(each.text) for each in searches if each.handicap < BACKGROUND)
+    recalled = [knowledge.recall(inquiry, [], as_of) for inquiry in inquiries]
     recorded = (view.cited_by(record) for _, records in recalled for record in records[:RECORDS_FOLLOWED])
     asked = [Asked(comparison, each.handicap) for (comparison, _), each in zip(compared, searches, strict=True)]
     gathered = gather(asked, filters, recorded)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
-from functools import partial
+from functools import cache, partial
 from itertools import chain, islice
 
 from twin_memory.contract.finding import Fact, SearchAnswer, SearchRequest
@@ -30,14 +30,14 @@ def search(view: View, embedder: Embedder, request: SearchRequest) -> SearchAnsw
     assert view.index is not None
     narrowed = partial(filter_of, request.filters, after=request.after, scope=request.scope, about=request.about)
     filters = narrowed(before=request.before)
-    now = request.now or view.local_now
-    comparison, notes = compare(view.index, request.query, embedder, now)
-    ranked = rank(comparison, filters)
-    best = list(islice(ranked, NEAR_DEPTH))
     # What held before some moment may have been said after it.
     knowledge = view.records.knowledge_under(narrowed())
+    inquiry = cache(partial(knowledge.inquire, request.query))
+    comparison, notes = compare(view.index, request.query, embedder, request.now or view.local_now, meanwhile=inquiry)
+    ranked = rank(comparison, filters)
+    best = list(islice(ranked, NEAR_DEPTH))
     as_of = view.as_of(_just_before(request.before) if request.before else request.now)
-    values, records = knowledge.recall(request.query, [hit.passage.id for hit in best], as_of)
+    values, records = knowledge.recall(inquiry(), [hit.passage.id for hit in best], as_of)
     said = (record for record in records if not request.before or record.said < request.before)
     facts = [fact_of(view, record, knowledge.ending(record, as_of)) for record in said]
     known, facts = _within(request.max_chars // RECORDS_SHARE, knowledge, values, facts)

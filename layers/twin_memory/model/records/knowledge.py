@@ -11,7 +11,7 @@ from twin_memory.model.records.entry import Entry
 from twin_memory.model.records.intervals import AsOf, ValueInterval
 from twin_memory.model.records.people import People
 from twin_memory.model.records.record import ME, Record
-from twin_memory.model.records.relevance import Question, Relevance
+from twin_memory.model.records.relevance import Inquiry, Question, Relevance
 from twin_memory.model.records.subjects import Subjects
 from twin_memory.model.records.topics import Topic, Topics
 
@@ -116,13 +116,15 @@ class Knowledge:
         found = [interval for interval in self._intervals(topics)[::-1] if interval.holds(as_of)]
         return [self._held(interval, as_of) for interval in sorted(found, key=_attribute)]
 
-    def recall(self, query: str, near: Sequence[str], as_of: AsOf) -> tuple[list[Held], list[Record]]:
+    def inquire(self, query: str) -> Inquiry:
+        return self._relevance.inquire(Question.of(query, *self.subjects.named_in(query)))
+
+    def recall(self, inquiry: Inquiry, near: Sequence[str], as_of: AsOf) -> tuple[list[Held], list[Record]]:
         """The values that a query asks for, and the records that match it. Both come best first."""
-        question = Question.of(query, *self.subjects.named_in(query))
-        matches = self._relevance.best(question, near, self._topics.subject_of)
+        matches = self._relevance.best(inquiry, near, self._topics.subject_of)
         asked: dict[ValueInterval, None] = {}
         for record in matches:
-            if self._topics_of([record]) and self._is_asked(question, record):
+            if self._topics_of([record]) and self._is_asked(inquiry.question, record):
                 asked |= dict.fromkeys(self._standing_for(record, as_of))
         endings = {record: self.ending(record, as_of) for record in matches}
         # A match on an ended record brings what ended it, and ranks after all that still holds.

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import log
+from typing import NamedTuple
 
 from twin_memory.model.records.attributes import ASKED_WITH, FAVOURITE
 from twin_memory.model.records.entry import Entry
@@ -83,6 +84,14 @@ class Question:
         return bool(shared) and 2 * len(shared) >= min(len(self.topic), len(value))
 
 
+class Inquiry(NamedTuple):
+    """A question set against the records, as far as that goes without the passages that match it."""
+
+    question: Question
+    scores: dict[str, float]
+    """By record id."""
+
+
 class Relevance:
     """An index of records, changed in place. It refers to them by id."""
 
@@ -110,9 +119,13 @@ class Relevance:
     def citing(self, passage: str) -> list[Record]:
         return [self.records[name] for name in sorted(self._by_passage.get(passage, ()))]
 
-    def best(self, question: Question, near: Sequence[str], subject_of: Callable[[str], str]) -> list[Record]:
+    def inquire(self, question: Question) -> Inquiry:
+        asks_everything = question.subjects is not None and not question.topic
+        return Inquiry(question, self._by_topic(question) or dict.fromkeys(self.records if asks_everything else (), 1))
+
+    def best(self, inquiry: Inquiry, near: Sequence[str], subject_of: Callable[[str], str]) -> list[Record]:
         """Of equal scores, the newer leads. `subject_of` takes a record's id."""
-        scores, records = self._scores(question, near, subject_of), self.records
+        scores, records = self._scores(inquiry, near, subject_of), self.records
         least = SHARE_OF_BEST * max(scores.values(), default=0)
         strong = [(score, records[name].order, name) for name, score in scores.items() if score >= least]
         return [records[name] for _, _, name in sorted(strong, reverse=True)[:CANDIDATES]]
@@ -125,10 +138,8 @@ class Relevance:
             (self._by_attribute, [attribute]),
         )
 
-    def _scores(self, question: Question, near: Sequence[str], subject_of: Callable[[str], str]) -> dict[str, float]:
-        about = question.subjects
-        everything = dict.fromkeys(self.records if about is not None and not question.topic else (), 1.0)
-        scores = self._by_topic(question) or everything
+    def _scores(self, inquiry: Inquiry, near: Sequence[str], subject_of: Callable[[str], str]) -> dict[str, float]:
+        question, about, scores = inquiry.question, inquiry.question.subjects, inquiry.scores.copy()
         for rank, passage in enumerate(near[:NEAR_DEPTH], start=1):
             for name in self._by_passage.get(passage, ()):
                 scores[name] = scores.get(name, 0) + NEAR_PASSAGE / rank
