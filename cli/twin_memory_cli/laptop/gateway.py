@@ -2,7 +2,7 @@
 
 import asyncio
 import base64
-import uuid
+import secrets
 from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Any
@@ -35,8 +35,10 @@ class Gateway:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
-        headers = {name: ", ".join(request.headers.getlist(name)) for name in request.headers}
-        event, body = http_event(request.method, "/" + scope["path"].lstrip("/"), headers, b""), _Body(request)
+        headers: dict[str, str] = {}
+        for name, value in request.headers.items():
+            headers[name] = f"{headers[name]}, {value}" if name in headers else value
+        event, body = http_event(request.method, "/" + scope["path"].lstrip("/"), headers, b""), _Body(request, headers)
         with suppress(ClientDisconnect):
             try:
                 result = await self._answer(event, body)
@@ -70,8 +72,8 @@ class Gateway:
 
 
 class _Body:
-    def __init__(self, request: Request) -> None:
-        chunked, length = "transfer-encoding" in request.headers, int(request.headers.get("content-length", 0))
+    def __init__(self, request: Request, headers: dict[str, str]) -> None:
+        chunked, length = "transfer-encoding" in headers, int(headers.get("content-length", 0))
         self._chunks = request.stream()
         self.small = not chunked and length <= _SMALL_BYTES
         self.unread = chunked or length > 0
@@ -110,7 +112,7 @@ def http_event(method: str, path: str, headers: dict[str, str], body: bytes) -> 
         "routeKey": f"{method} {path}",
         "rawPath": path,
         "headers": {name.lower(): value for name, value in headers.items()},
-        "requestContext": {"requestId": uuid.uuid4().hex, "http": {"method": method, "path": path}},
+        "requestContext": {"requestId": secrets.token_hex(16), "http": {"method": method, "path": path}},
         "body": base64.b64encode(body).decode(),
         "isBase64Encoded": True,
     }

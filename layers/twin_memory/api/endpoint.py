@@ -19,22 +19,27 @@ from twin_memory.store.rows.keys import ApiKey
 from twin_memory.store.tables import Conflict
 
 
-@dataclass(frozen=True)
+@dataclass
 class Call:
     """Who is asking, and about whom."""
 
     backend: Backend
     event: Event
     deadline: Deadline
+    _key: ApiKey | None = None
+    _account: Account | None = None
 
     @property
     def key(self) -> ApiKey:
-        return self.backend.keys.authenticate(self.header("authorization"))
+        self._key = self._key or self.backend.keys.authenticate(self.header("authorization"))
+        return self._key
 
     @property
     def account(self) -> Account:
-        key = self.key
-        return Account(self.backend, key.project, account_name(key, self.header("x-twin-account")), self.deadline)
+        if self._account is None:
+            name = account_name(self.key, self.header("x-twin-account"))
+            self._account = Account(self.backend, self.key.project, name, self.deadline)
+        return self._account
 
     @property
     def memory(self) -> Memory:

@@ -10,6 +10,7 @@ from twin_memory.base.clock import DAY, micros
 from twin_memory.text.dates import NamedDate, take_dates
 from twin_memory.text.frozen.english import STOP_WORDS
 from twin_memory.text.frozen.words import NAME_PART, fold
+from twin_memory.text.languages import is_foreign
 from twin_memory.text.relative_dates import Days, take_relative_dates
 from twin_memory.text.words import is_code, query_terms, terms
 
@@ -52,6 +53,10 @@ class Query:
         shouted = self.text.isupper() and " " in self.text
         by_capitals = {term: word for word in _CODE_BY_CAPITALS.findall(self.text) for term in terms(word)}
         return ({} if shouted else by_capitals) | dict.fromkeys(filter(is_code, self.terms), "")
+
+    @cached_property
+    def is_foreign(self) -> bool:
+        return is_foreign(self.text)
 
     @cached_property
     def is_question(self) -> bool:

@@ -14,6 +14,7 @@ def pack_names(section: str, names: Sequence[str]) -> dict[str, bytes]:
     table = sorted(_checksum(name) << 32 | position for position, name in enumerate(names))
     return {
         section: "".join(name.ljust(width) for name in names).encode(),
+        f"{section}_bounds": f"{min(names, default='')} {max(names, default='')}".encode(),
         f"{section}_table": array("Q", table).tobytes(),
     }
 
@@ -24,6 +25,7 @@ class Names(Sequence[str]):
         self._table = array("Q", bytes(sections[f"{section}_table"]))
         """Sorted. The upper half of an entry is a name's checksum, and the lower its position."""
         self._width = len(self._text) // max(len(self._table), 1)
+        self._least, self._greatest = str(sections[f"{section}_bounds"], "ascii").split(" ")
 
     def __len__(self) -> int:
         return len(self._table)
@@ -35,7 +37,8 @@ class Names(Sequence[str]):
         return iter(self._text.split())
 
     def __contains__(self, name: object) -> bool:
-        return self.find(name) is not None
+        # A passage's id begins with its thread, so the bounds alone rule out all segments but its own.
+        return self._least <= str(name) <= self._greatest and self.find(name) is not None
 
     def index(self, name: object, *_: int) -> int:
         if (position := self.find(name)) is None:

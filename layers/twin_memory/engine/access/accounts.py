@@ -4,6 +4,7 @@ import re
 import secrets
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from twin_memory.base.clock import Deadline
@@ -31,7 +32,7 @@ class Account:
     name: str
     deadline: Deadline
 
-    @property
+    @cached_property
     def user(self) -> str:
         """What keys, queues and logs call them."""
         return digest(self.project, self.name, length=24)

@@ -9,7 +9,6 @@ from twin_memory.ranking.comparison import Comparison
 from twin_memory.ranking.index import Index
 from twin_memory.ranking.query import parse
 from twin_memory.ranking.signals import score_meaning, score_wording
-from twin_memory.text.languages import is_foreign
 from twin_memory.text.words import is_latin
 
 WORDS_ALONE = "The embedding model is not available, so this search went by words alone."
@@ -32,7 +31,7 @@ def compare(
 
     def without_the_vector() -> None:
         score_wording(comparison)
-        meanwhile()
+        _ = comparison.query.is_foreign, meanwhile()
 
     with beside(without_the_vector):
         notes = _add_meaning(comparison, text, embedder)
@@ -49,7 +48,7 @@ def _add_meaning(comparison: Comparison, text: str, embedder: Embedder) -> list[
         similarity = index.similarity(embedder.embed([to_embed])[0])
     except EmbedderUnavailable:
         return [WORDS_ALONE]
-    trust = FOREIGN_TRUST if traits.latin_only and is_foreign(text) else 1
+    trust = FOREIGN_TRUST if traits.latin_only and comparison.query.is_foreign else 1
     similarity -= traits.unrelated
     similarity *= trust / (1 - traits.unrelated)
     similarity[survey.without_vector] = 0

@@ -4,15 +4,17 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from functools import cache, partial
 from itertools import chain, islice
+from typing import NamedTuple
 
-from twin_memory.contract.finding import Fact, SearchAnswer, SearchRequest
+from twin_memory.contract.finding import SearchAnswer, SearchRequest
 from twin_memory.engine.answers import fact_of, hit_of
 from twin_memory.engine.filtering import filter_of
 from twin_memory.engine.search.comparing import compare
 from twin_memory.model.embedder import Embedder
 from twin_memory.model.filters import Filter
 from twin_memory.model.records import lines
-from twin_memory.model.records.knowledge import Held, Knowledge
+from twin_memory.model.records.knowledge import Ending, Held, Knowledge
+from twin_memory.model.records.record import Record
 from twin_memory.model.records.relevance import NEAR_DEPTH
 from twin_memory.ranking.index import Index
 from twin_memory.ranking.rank import Ranked, rank
@@ -24,6 +26,16 @@ MOST_PASSED_OVER = 50
 """After this many hits that did not fit, what would still fit is too weak to be of use."""
 SHORTEST_HIT = 30
 MOST_DOUBTS = 3
+
+
+class _Told(NamedTuple):
+    """A fact whose source is not looked up yet, since it may not fit."""
+
+    record: Record
+    ending: Ending | None
+
+    def chars(self) -> int:
+        return len(self.record.dated(self.ending.until if self.ending else None))
 
 
 def search(view: View, embedder: Embedder, request: SearchRequest) -> SearchAnswer:
@@ -39,14 +51,14 @@ def search(view: View, embedder: Embedder, request: SearchRequest) -> SearchAnsw
     as_of = view.as_of(_just_before(request.before) if request.before else request.now)
     values, records = knowledge.recall(inquiry(), [hit.passage.id for hit in best], as_of)
     said = (record for record in records if not request.before or record.said < request.before)
-    facts = [fact_of(view, record, knowledge.ending(record, as_of)) for record in said]
-    known, facts = _within(request.max_chars // RECORDS_SHARE, knowledge, values, facts)
+    told = [_Told(record, knowledge.ending(record, as_of)) for record in said]
+    known, told = _within(request.max_chars // RECORDS_SHARE, knowledge, values, told)
     hits = fitting(_with_doubts(view.index, values, chain(best, ranked), filters), request.max_chars, request.limit)
     return SearchAnswer(
         query=request.query,
         found=len(hits),
         known=known,
-        facts=facts,
+        facts=[fact_of(view, *each) for each in told],
         hits=[hit_of(hit.passage, hit.share) for hit in hits],
         notes=notes,
     )
@@ -56,7 +68,7 @@ def _just_before(moment: datetime) -> datetime:
     return moment - timedelta.resolution if moment.replace(tzinfo=None) > datetime.min else moment  # noqa: DTZ901
 
 
-def _within(budget: int, knowledge: Knowledge, values: list[Held], facts: list[Fact]) -> tuple[list[str], list[Fact]]:
+def _within(budget: int, knowledge: Knowledge, values: list[Held], facts: list[_Told]) -> tuple[list[str], list[_Told]]:
     """The lines of `known`, newest first, and the facts. Together they are shorter than the budget."""
     sure = (held for held in values if not held.doubted_by)
     times = {
@@ -67,8 +79,8 @@ def _within(budget: int, knowledge: Knowledge, values: list[Held], facts: list[F
         for held in sure
     }
     # The best fact keeps its room, up to half, since only a fact has an id to correct.
-    known = lines.fitting(times, len, budget - (min(len(facts[0].text), budget // 2) if facts else 0))
-    facts = lines.fitting(facts, lambda fact: len(fact.text), budget - sum(map(len, known)))
+    known = lines.fitting(times, len, budget - (min(facts[0].chars(), budget // 2) if facts else 0))
+    facts = lines.fitting(facts, _Told.chars, budget - sum(map(len, known)))
     return sorted(known, key=times.__getitem__, reverse=True), facts
 
 

@@ -45,6 +45,9 @@ class Record:
     """Ids of the passages it cites, its source first."""
     item_digests: tuple[str, ...]
 
+    def __hash__(self) -> int:
+        return hash(self.id)
+
     @property
     def thread(self) -> str:
         return self.id.partition("#")[0]
