@@ -32,6 +32,8 @@ class Comparison:
         """They stay so in a search by words alone."""
         self.scores = self.nothing
         """The weighted sum of the signals."""
+        self.shared: dict[int, dict[int, float]] = {}
+        """What `sequels` has found for each row so far."""
 
     def zeros(self) -> Scores:
         return np.zeros(self.index.height, np.float32)

@@ -15,7 +15,7 @@ from twin_memory.ranking.columns import Scores
 from twin_memory.ranking.comparison import Comparison
 from twin_memory.ranking.index import Index
 from twin_memory.ranking.postings import Mask, Rows
-from twin_memory.ranking.sequels import updates
+from twin_memory.ranking.sequels import shared_with, updates
 
 FURTHER_PIECE = 2
 """What a piece of a machine's turn loses once a better piece of that turn has been given."""
@@ -24,6 +24,7 @@ HITS_FOLLOWED = 3
 MIDDLING, SPREAD = 8, 4
 """The score that is given as a half, and how far from it a score is given as about a quarter more or less."""
 
+_REHEARSED = 40
 _FIRST_PAGE, _ONE_IN = 300, 13
 
 
@@ -60,6 +61,14 @@ def rank(comparison: Comparison, filters: Filter) -> Iterator[Ranked]:
         for later in updates(hit.row, comparison, candidates):
             first.setdefault(later, Ranked(index, later, hit.score))
     return chain(first.values(), (hit for hit in hits if hit.row not in first))
+
+
+def rehearse(comparison: Comparison, filters: Filter) -> Iterator[object]:
+    """Most hits are among the best by wording, so these are decoded, a step each, before the meaning is known."""
+    index = comparison.index
+    likely = _distinct(index, comparison.scores, index.candidates(filters))
+    for place, hit in enumerate(islice(likely, _REHEARSED)):
+        yield shared_with(hit.row, comparison) if place < 2 * HITS_FOLLOWED else hit.passage
 
 
 def in_order(index: Index, scores: Scores, among: Mask) -> Iterator[Ranked]:

@@ -35,7 +35,7 @@ class Sequel(NamedTuple):
 
 def updates(row: int, comparison: Comparison, candidates: Mask) -> list[int]:
     """The sure sequels that tell of a change. Most passages have none, which those few rows are enough to show."""
-    index, shared = comparison.index, _shared(comparison.index, row)
+    index, shared = comparison.index, shared_with(row, comparison)
     changes = index["tells_of_change"].data
     if not _linked(row, comparison, candidates, {other: shared[other] for other in shared if changes[other]}, SURE):
         return []
@@ -44,7 +44,7 @@ def updates(row: int, comparison: Comparison, candidates: Mask) -> list[int]:
 
 def sequels(row: int, comparison: Comparison, candidates: Mask, least: float) -> list[Sequel]:
     """Those with a link of `least` or more, the most strongly linked first."""
-    return _linked(row, comparison, candidates, _shared(comparison.index, row), least)
+    return _linked(row, comparison, candidates, shared_with(row, comparison), least)
 
 
 def _linked(row: int, comparison: Comparison, candidates: Mask, shared: dict[int, float], least: float) -> list[Sequel]:
@@ -60,8 +60,14 @@ def _linked(row: int, comparison: Comparison, candidates: Mask, shared: dict[int
     return sorted(found, key=lambda each: (each.link, each.passage.order), reverse=True)[:MOST]
 
 
-def _shared(index: Index, row: int) -> dict[int, float]:
+def shared_with(row: int, comparison: Comparison) -> dict[int, float]:
     """By row, how much its terms and its position speak for its being about the same thing."""
+    if row not in comparison.shared:
+        comparison.shared[row] = _shared(comparison.index, row)
+    return comparison.shared[row]
+
+
+def _shared(index: Index, row: int) -> dict[int, float]:
     if len(words := index.passages[row].words) > LONGEST:
         return {}
     shared: dict[int, float] = {}

@@ -1,6 +1,7 @@
 """Setting a query against an index, by meaning where the embedder can and else by words alone."""
 
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterable
 from datetime import datetime
 
 from twin_memory.base.beside import beside
@@ -17,40 +18,45 @@ VECTORS_MISSING = "Some passages have no vector yet, so they were searched by wo
 FOREIGN_TRUST = 0.5
 """What a model for English makes of a query in another language counts for this much."""
 
+Steps = Callable[[Comparison], Iterable[object]]
+"""Work that can be done ahead, on the scores by wording. Its steps are taken until the query's vector is there."""
+
 
 def compare(
-    index: Index, text: str, embedder: Embedder, now: datetime, meanwhile: Callable[[], object] = lambda: None
+    index: Index, text: str, embedder: Embedder, now: datetime, meanwhile: Steps = lambda _: ()
 ) -> tuple[Comparison, list[str]]:
-    """With its scores, and the notes on why the answer may be weaker than usual.
-
-    `meanwhile` is the caller's own work, which may be done while the query is being embedded.
-    """
-    comparison = Comparison(index, parse(text, index.speakers, now))
+    """With its scores, and the notes on why the answer may be weaker than usual."""
+    comparison, embedded = Comparison(index, parse(text, index.speakers, now)), threading.Event()
     if not len(index):
         return comparison, []
 
     def without_the_vector() -> None:
         score_wording(comparison)
-        _ = comparison.query.is_foreign, meanwhile()
+        _ = comparison.query.is_foreign
+        for _step in meanwhile(comparison):
+            if embedded.is_set():
+                return
 
     with beside(without_the_vector):
-        notes = _add_meaning(comparison, text, embedder)
+        notes = _add_meaning(comparison, embedder, embedded)
     score_meaning(comparison)
     return comparison, notes
 
 
-def _add_meaning(comparison: Comparison, text: str, embedder: Embedder) -> list[str]:
-    index, survey, to_embed = comparison.index, comparison.survey, comparison.query.to_embed
+def _add_meaning(comparison: Comparison, embedder: Embedder, embedded: threading.Event) -> list[str]:
+    index, survey, query = comparison.index, comparison.survey, comparison.query
     try:
         traits = embedder.traits()
-        if traits.latin_only and not is_latin(to_embed):
-            return [OTHER_SCRIPT] if any(map(str.isalpha, text)) else []
-        similarity = index.similarity(embedder.embed([to_embed])[0])
+        if traits.latin_only and not is_latin(query.to_embed):
+            return [OTHER_SCRIPT] if any(map(str.isalpha, query.text)) else []
+        [vector] = embedder.embed([query.to_embed])
     except EmbedderUnavailable:
         return [WORDS_ALONE]
-    trust = FOREIGN_TRUST if traits.latin_only and comparison.query.is_foreign else 1
+    finally:
+        embedded.set()
+    similarity = index.similarity(vector)
     similarity -= traits.unrelated
-    similarity *= trust / (1 - traits.unrelated)
+    similarity *= (FOREIGN_TRUST if traits.latin_only and query.is_foreign else 1) / (1 - traits.unrelated)
     similarity[survey.without_vector] = 0
     if traits.latin_only:
         similarity[survey.in_other_scripts] = 0

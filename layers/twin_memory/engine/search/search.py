@@ -16,8 +16,9 @@ from twin_memory.model.records import lines
 from twin_memory.model.records.knowledge import Ending, Held, Knowledge
 from twin_memory.model.records.record import Record
 from twin_memory.model.records.relevance import NEAR_DEPTH
+from twin_memory.ranking.comparison import Comparison
 from twin_memory.ranking.index import Index
-from twin_memory.ranking.rank import Ranked, rank
+from twin_memory.ranking.rank import Ranked, rank, rehearse
 from twin_memory.views.view import View
 
 RECORDS_SHARE = 4
@@ -45,7 +46,12 @@ def search(view: View, embedder: Embedder, request: SearchRequest) -> SearchAnsw
     # What held before some moment may have been said after it.
     knowledge = view.records.knowledge_under(narrowed())
     inquiry = cache(partial(knowledge.inquire, request.query))
-    comparison, notes = compare(view.index, request.query, embedder, request.now or view.local_now, meanwhile=inquiry)
+
+    def meanwhile(comparison: Comparison) -> Iterator[object]:
+        yield inquiry()
+        yield from rehearse(comparison, filters)
+
+    comparison, notes = compare(view.index, request.query, embedder, request.now or view.local_now, meanwhile)
     ranked = rank(comparison, filters)
     best = list(islice(ranked, NEAR_DEPTH))
     as_of = view.as_of(_just_before(request.before) if request.before else request.now)
