@@ -25,6 +25,16 @@ def items(hits):
     return [hit["item"] for hit in hits]
 
 
+@pytest.mark.parametrize("at", ["2026-10-01T09:30:00+00:00", "2026-10-01T09:30:00.250000-03:30"])
+def test_every_route_writes_a_hit_alike(user, at):
+    user.add({"at": at, "role": "user", "text": 'My greyhound is "Píp"\t🐕.'})
+    [found] = user.ask("grep", pattern="greyhound")["matches"]
+    [hit] = user.ask("search", query="greyhound")["hits"]
+    assert found["at"] == at
+    assert hit == found | {"score": hit["score"]}
+    assert user.ask("context", query="Who is my greyhound?")["hits"] == [found]
+
+
 def test_a_passage_says_who_and_when(held):
     assert [hit["text"] for hit in held.ask("grep", pattern="PIP")["matches"]] == [
         "Context: notes (memory), 2 Oct 2026. Vet. Pip has a chip.",

@@ -14,6 +14,14 @@ def test_dot_products_are_exact(height, width):
     assert dots(vectors[1:], vectors[0]).tolist() == (vectors[1:].astype(int) @ vectors[0].astype(int)).tolist()
 
 
+@pytest.mark.parametrize("height", [10, 11, 95])
+def test_no_row_is_lost_between_the_cores_shares(monkeypatch, height):
+    monkeypatch.setattr("twin_memory.ranking.vectors._SHARE_BYTES", 80)
+    vectors = np.random.default_rng(height).integers(1, 128, (height, 8), np.int8)
+
+    assert dots(vectors, vectors[0]).tolist() == (vectors.astype(int) @ vectors[0].astype(int)).tolist()
+
+
 @pytest.mark.parametrize("step", [-1, 1])
 @pytest.mark.parametrize("height", [1, 2, 200])
 def test_a_neighbour_is_found_wherever_its_row_is(step, height):

@@ -65,6 +65,14 @@ def test_the_index_keeps_what_the_rule_keeps(operands):
     assert set(index.candidates(rule).nonzero()[0]) == {row for row, each in index.passages.items() if rule.keeps(each)}
 
 
+def test_the_index_keeps_to_a_scope_of_any_length():
+    index = indexed(*(passage(name, "order", thread="th_" + "0" * 16) for name in ("aab", "aac", "ab", "b")))
+    path = index.passages[1].path
+    for scope in (path[:length] + ending for length in range(len(path) + 1) for ending in ("", "\0", "é")):
+        kept = {row for row, each in index.passages.items() if each.path.startswith(scope)}
+        assert set(index.candidates(Filter(scope=scope)).nonzero()[0]) == kept, scope
+
+
 def test_the_index_sieves_by_a_field_as_its_passages_come_and_go():
     def order(number):
         return passage(f"o{number}", "order", metadata=sort_keys({"n": number}))

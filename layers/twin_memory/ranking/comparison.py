@@ -7,6 +7,7 @@ import numpy as np
 
 from twin_memory.base.clock import DAY
 from twin_memory.model.embedder import Traits
+from twin_memory.model.filters import Filter
 from twin_memory.ranking.columns import Scores
 from twin_memory.ranking.index import Index
 from twin_memory.ranking.postings import Mask
@@ -34,6 +35,12 @@ class Comparison:
         """The weighted sum of the signals."""
         self.shared: dict[int, dict[int, float]] = {}
         """What `sequels` has found for each row so far."""
+        self._candidates: dict[Filter, Mask] = {}
+
+    def candidates(self, filters: Filter) -> Mask:
+        if filters not in self._candidates:
+            self._candidates[filters] = self.index.candidates(filters)
+        return self._candidates[filters]
 
     def zeros(self) -> Scores:
         return np.zeros(self.index.height, np.float32)

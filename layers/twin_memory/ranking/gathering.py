@@ -14,8 +14,8 @@ from twin_memory.model.passage import Passage
 from twin_memory.ranking.columns import NOBODY, Scores
 from twin_memory.ranking.comparison import Comparison
 from twin_memory.ranking.index import Index
+from twin_memory.ranking.ordering import in_order
 from twin_memory.ranking.postings import Mask
-from twin_memory.ranking.rank import in_order
 from twin_memory.ranking.sequels import SURE, sequels
 from twin_memory.text.english import topic_terms
 

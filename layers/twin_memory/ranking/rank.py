@@ -1,59 +1,22 @@
 """The passages that match a query, best first."""
 
-import math
-from collections import deque
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import chain, groupby, islice
-from operator import itemgetter
-
-import numpy as np
+from collections.abc import Iterator
+from itertools import chain, islice
 
 from twin_memory.model.filters import Filter
-from twin_memory.model.passage import Passage
-from twin_memory.ranking.columns import Scores
 from twin_memory.ranking.comparison import Comparison
-from twin_memory.ranking.index import Index
-from twin_memory.ranking.postings import Mask, Rows
+from twin_memory.ranking.ordering import Ranked, distinct, in_order
 from twin_memory.ranking.sequels import shared_with, updates
 
-FURTHER_PIECE = 2
-"""What a piece of a machine's turn loses once a better piece of that turn has been given."""
 HITS_FOLLOWED = 3
 """How many of the best hits are looked for in later turns."""
-MIDDLING, SPREAD = 8, 4
-"""The score that is given as a half, and how far from it a score is given as about a quarter more or less."""
-
-_REHEARSED = 40
-_FIRST_PAGE, _ONE_IN = 300, 13
-
-
-@dataclass(slots=True)
-class Ranked:
-    index: Index
-    row: int
-    score: float
-    """Never higher than that of the one before."""
-
-    @property
-    def passage(self) -> Passage:
-        return self.index.passages[self.row]
-
-    @property
-    def chars(self) -> int:
-        """Of its text, which is not decoded for that."""
-        return int(self.index["chars_with_heading"][self.row])
-
-    @property
-    def share(self) -> float:
-        """The score, from 0 to 1."""
-        return round(10_000 / (1 + math.exp((MIDDLING - self.score) / SPREAD))) / 10_000
+REHEARSED = 40
+"""About as many as an answer holds."""
 
 
 def rank(comparison: Comparison, filters: Filter) -> Iterator[Ranked]:
     """It reads the index as it goes, so take what you need before the index changes."""
-    index = comparison.index
-    candidates = index.candidates(filters)
+    index, candidates = comparison.index, comparison.candidates(filters)
     hits = in_order(index, comparison.scores, candidates & comparison.matching)
     first: dict[int, Ranked] = {}
     for hit in islice(hits, HITS_FOLLOWED):
@@ -65,81 +28,7 @@ def rank(comparison: Comparison, filters: Filter) -> Iterator[Ranked]:
 
 def rehearse(comparison: Comparison, filters: Filter) -> Iterator[object]:
     """Most hits are among the best by wording, so these are decoded, a step each, before the meaning is known."""
-    index = comparison.index
-    likely = _distinct(index, comparison.scores, index.candidates(filters))
-    for place, hit in enumerate(islice(likely, _REHEARSED)):
+    near_a_term = comparison.candidates(filters) & (comparison.words.wide > 0)
+    likely = distinct(comparison.index, comparison.scores, near_a_term)
+    for place, hit in enumerate(islice(likely, REHEARSED)):
         yield shared_with(hit.row, comparison) if place < 2 * HITS_FOLLOWED else hit.passage
-
-
-def in_order(index: Index, scores: Scores, among: Mask) -> Iterator[Ranked]:
-    """Copies come last, since the same words from the same speaker or under the same title tell nothing new."""
-    copies, lowest = among.copy(), np.inf
-    for hit in _items_spread(index, _distinct(index, scores, among)):
-        copies[hit.row], lowest = False, hit.score
-        yield hit
-    for page in _pages(scores, copies):
-        yield from (Ranked(index, row, min(own, lowest)) for row, own in _best_first(index, page, scores))
-
-
-def _distinct(index: Index, scores: Scores, among: Mask) -> Iterator[Ranked]:
-    """The best row of each wording."""
-    wordings, seen = index["wording"].data, set()
-    for page in _pages(scores, among):
-        for row, own in _best_first(index, _unbeaten(index, page, scores), scores):
-            if (wording := wordings[row]) not in seen:
-                seen.add(wording)
-                yield Ranked(index, row, own)
-
-
-def _pages(scores: Scores, among: Mask) -> Iterator[Rows]:
-    """The rows with the best scores, then more with the next best, since callers rarely want them all sorted."""
-    sample = np.sort(scores[::_ONE_IN].compress(among[::_ONE_IN]))  # It only decides where a page ends.
-    place, ceiling = _FIRST_PAGE // _ONE_IN, np.inf
-    while ceiling > -np.inf:
-        floor = sample[-place] if place < len(sample) else -np.inf
-        [rows] = ((scores >= floor) & among).nonzero()
-        if len(page := rows[scores.take(rows) < ceiling]):
-            yield page
-        place, ceiling = place * 4, floor
-
-
-def _unbeaten(index: Index, rows: Rows, scores: Scores) -> Rows:
-    """Without those that have a better or a newer copy among them, so that copies are not gone through one by one."""
-    wordings = index["wording"].take(rows)
-    order = wordings.argsort()
-    rows, wordings = rows[order], wordings[order]
-    for column in scores, index["moment"]:
-        [starts] = np.concatenate(([True], wordings[1:] != wordings[:-1], [True])).nonzero()
-        own = column.take(rows)
-        [kept] = (own == np.maximum.reduceat(own, starts[:-1]).repeat(starts[1:] - starts[:-1])).nonzero()
-        rows, wordings = rows[kept], wordings[kept]
-    return rows
-
-
-def _best_first(index: Index, rows: Rows, scores: Scores) -> Iterator[tuple[int, float]]:
-    """Of equal scores, the newer passage leads. Only the passages themselves can order those of one moment."""
-    keys = zip(scores.take(rows).tolist(), index["moment"].take(rows).tolist(), rows.tolist(), strict=True)
-    for (own, _), tied in groupby(sorted(keys, reverse=True), itemgetter(0, 1)):
-        equals = [row for _, _, row in tied]
-        if len(equals) > 1:
-            equals.sort(key=lambda row: index.passages[row].order, reverse=True)
-        for row in equals:
-            yield row, own
-
-
-def _items_spread(index: Index, hits: Iterable[Ranked]) -> Iterator[Ranked]:
-    """So that one long reply does not fill the answer."""
-    items: set[str] = set()
-    waiting: deque[Ranked] = deque()
-    by_machine = index["machine"].data
-    for hit in hits:
-        while waiting and waiting[0].score > hit.score:
-            yield waiting.popleft()
-        if not by_machine[hit.row]:
-            yield hit
-        elif (item := hit.passage.item_digest) in items:
-            waiting.append(Ranked(index, hit.row, hit.score - FURTHER_PIECE))
-        else:
-            items.add(item)
-            yield hit
-    yield from waiting

@@ -47,9 +47,10 @@ def _meaning_nearby(comparison: Comparison) -> Scores:
 
 def _reply(comparison: Comparison) -> Scores:
     """How much nearer the query is to the question before a passage than to the passage."""
-    nearer = comparison.survey.before.of(comparison.similarity) - comparison.similarity
-    reply: Scores = nearer.clip(0, np.inf) * comparison.survey.answers
-    return reply
+    nearer = comparison.survey.before.of(comparison.similarity)
+    nearer -= comparison.similarity
+    nearer *= comparison.survey.answers & (nearer > 0)
+    return nearer
 
 
 def _when(comparison: Comparison) -> Scores:

@@ -41,10 +41,10 @@ def term_matches(index: Index, terms: Mapping[str, Iterable[str]]) -> Iterator[T
         if held := list(filter(index.terms.__contains__, [term, *forms])):
             rows, counts = index.terms.count(held)
             rarity = math.log((len(index) + 1) / (len(rows) + 0.5))
-            damping = lengths.take(rows) * (BM25_SATURATION * BM25_LENGTH_SHARE / usual_length)
+            damping = lengths.take(rows).astype(np.float32) * (BM25_SATURATION * BM25_LENGTH_SHARE / usual_length)
             damping += BM25_SATURATION * (1 - BM25_LENGTH_SHARE)
-            scores = rarity * (BM25_SATURATION + 1) * counts / (counts + damping)
-            yield TermMatch(term, rows, scores.astype(np.float32))
+            times = counts.astype(np.float32)
+            yield TermMatch(term, rows, rarity * (BM25_SATURATION + 1) * times / (times + damping))
 
 
 def word_scores(index: Index, matches: Iterable[TermMatch]) -> WordScores:

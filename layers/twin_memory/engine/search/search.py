@@ -18,7 +18,8 @@ from twin_memory.model.records.record import Record
 from twin_memory.model.records.relevance import NEAR_DEPTH
 from twin_memory.ranking.comparison import Comparison
 from twin_memory.ranking.index import Index
-from twin_memory.ranking.rank import Ranked, rank, rehearse
+from twin_memory.ranking.ordering import Ranked
+from twin_memory.ranking.rank import rank, rehearse
 from twin_memory.views.view import View
 
 RECORDS_SHARE = 4
