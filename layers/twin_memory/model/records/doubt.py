@@ -48,7 +48,8 @@ _SIGNS = {
 }
 """What tells of a change to an attribute without naming its value."""
 _SIGN_OF = {attribute: re.compile(sign, re.IGNORECASE) for attribute, sign in _SIGNS.items()}
-_ANY_SIGN = re.compile("|".join(dict.fromkeys(_SIGNS.values())), re.IGNORECASE)
+# No sign begins inside an ASCII word, and to say so first spares trying each of them at every letter.
+_ANY_SIGN = re.compile(rf"(?!(?<=\w)[ -~])(?:{'|'.join(dict.fromkeys(_SIGNS.values()))})", re.IGNORECASE)
 _LIFTS_A_RULE = re.compile(
     r"\b(?:no (?:more|longer)|any ?more|stop(?:ped)?|instead|forget|scra(?:p|tch)\w*|from now on|back (?:on|to)|end of"
     r"|switch\w*|drop\w*|chang\w+|done with|g[ai]ven? up|quit|(?:is|s) over)\b"
