@@ -25,6 +25,23 @@ def test_pages_give_the_order_of_one_whole_sort(wordings, levels):
     assert [hit.score for hit in hits] == sorted((hit.score for hit in hits), reverse=True)
 
 
+def test_copies_are_set_aside_before_further_pieces_lose_anything():
+    pieces = {"a1": ("heron", 11), "b1": ("heron", 10.5), "a2": ("egret", 10), "b2": ("stork", 9.5), "c1": ("ibis", 9)}
+    index = indexed(
+        *(passage(name, words, item_digest=name[0], voice="machine") for name, (words, _) in pieces.items())
+    )
+    scores = np.array([0, *(score for _, score in pieces.values())], np.float32)
+
+    hits = [(hit.passage.item, hit.score) for hit in in_order(index, scores, index["live"])]
+    assert hits == [("a1", 11), ("b2", 9.5), ("c1", 9), ("a2", 8), ("b1", 8)]
+
+
+def test_the_note_on_vectors_does_not_count_passages_while_they_are_being_decoded(monkeypatch):
+    index = indexed(*chat("heron", "egret"))
+    monkeypatch.setattr(index.passages, "_unmade", -1)
+    assert compared(index, "heron")[1] == []
+
+
 def test_a_rehearsal_changes_no_answer():
     turns = "I ordered a monitor arm, order 50177.", "Lunch?", "Soup.", "Bread.", "Tea.", "Order 50177 is cancelled."
     index, rehearsed, steps = indexed(*chat(*turns)), threading.Event(), []

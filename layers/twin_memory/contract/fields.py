@@ -34,8 +34,8 @@ def _date(value: object) -> datetime:
 
 _DATE_SCHEMA = WithJsonSchema({"type": "string", "pattern": _DATE, "maxLength": 40})
 Date = Annotated[datetime, BeforeValidator(_date), _DATE_SCHEMA]
-GivenDate = Annotated[datetime, PlainSerializer(datetime.isoformat, when_used="json"), _DATE_SCHEMA]
-"""In a `PlainAnswer`, where pydantic would write `Z` for `+00:00`."""
+AnswerDate = Annotated[datetime, PlainSerializer(datetime.isoformat, when_used="json"), _DATE_SCHEMA]
+"""A date for a `PlainAnswer`. It is written as in every other answer, with `+00:00` where pydantic would put `Z`."""
 Text = Annotated[str, Field(max_length=512)]
 Name = Annotated[str, Field(min_length=1, max_length=512)]
 WhereSet = Annotated[T | None, Field(exclude_if=partial(is_, None))]

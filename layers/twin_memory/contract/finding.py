@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from twin_memory.contract.fields import Answer, Date, GivenDate, PlainAnswer, Request, Text, WhereSet
+from twin_memory.contract.fields import Answer, AnswerDate, Date, PlainAnswer, Request, Text, WhereSet
 from twin_memory.contract.filters import AnyOfTags, Filters
 
 Phrase = Annotated[str, Field(min_length=1, max_length=2000)]
@@ -16,7 +16,7 @@ class Hit(Answer):
     thread: str
     text: str
     item: str
-    at: GivenDate
+    at: AnswerDate
     role: str | None = None
     session: str | None = None
     score: WhereSet[float] = Field(default=None, description="From search: 0 to 1, never rising down the list.")
@@ -28,7 +28,7 @@ class Fact(Answer):
     thread: str
     source: str = Field(description="The path of the passage that it was read from.")
     text: str
-    said: GivenDate
+    said: AnswerDate
     happened: str | None
     items: list[str]
     until: str | None = Field(default=None, description="When it stopped holding, if it has.")

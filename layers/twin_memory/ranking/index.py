@@ -23,7 +23,7 @@ _MOST_FIELDS = 32
 
 
 class Index(Columns):
-    """It is not thread-safe: even a lookup may unpack postings or passages. Only its columns may be read meanwhile."""
+    """Not thread-safe: even a lookup may unpack postings or passages. Its columns and survey may be read meanwhile."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -41,6 +41,10 @@ class Index(Columns):
 
     def __len__(self) -> int:
         return len(self.passages)
+
+    def reserve(self, rows: int) -> None:
+        super().reserve(rows)
+        self._start_survey()  # Or it would hold on to the outgrown columns.
 
     def pack(self) -> dict[str, bytes]:
         """Only for an index from which nothing was removed. Its passages are not among the sections."""

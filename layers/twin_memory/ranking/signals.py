@@ -23,7 +23,7 @@ class Signal:
 
 def _words_in_a_paragraph(comparison: Comparison) -> Scores:
     """A long passage is worth its room when it holds the query's words itself."""
-    return comparison.words.alone * comparison.survey.length
+    return comparison.words.alone * comparison.survey.size
 
 
 def _rare_code(comparison: Comparison) -> Scores:
@@ -81,7 +81,7 @@ def _flag(comparison: Comparison, column: str) -> Scores:
 BY_ITSELF = (
     Signal("substance", 0.5, lambda comparison: comparison.index["substance"]),
     Signal("preference", 2, lambda comparison: _flag(comparison, "prefers")),
-    Signal("length", -3, lambda comparison: comparison.survey.length),
+    Signal("length", -3, lambda comparison: comparison.survey.size),
 )
 """Their sum is kept until the index changes, so they must not use the query."""
 BY_WORDING = (

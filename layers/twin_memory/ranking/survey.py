@@ -19,7 +19,7 @@ class Survey:
     def __init__(self, columns: Mapping[str, NDArray[Any]]) -> None:
         self._columns = columns
         self.scores: Scores | None = None
-        """The sum of the signals that need no query."""
+        """The sum of the signals that need no query, which the first search leaves here."""
 
     @cached_property
     def nothing(self) -> Scores:
@@ -47,13 +47,13 @@ class Survey:
         return answers
 
     @cached_property
-    def length(self) -> Scores:
+    def size(self) -> Scores:
         """From 0 for a word, which takes its sense from the turns around it, to 1 for a paragraph."""
-        length: Scores = np.multiply(self._columns["chars"], 1 / LONGEST, dtype=np.float32)
-        return length
+        size: Scores = np.multiply(self._columns["chars"], 1 / LONGEST, dtype=np.float32)
+        return size
 
     @cached_property
-    def terms(self) -> int:
+    def term_count(self) -> int:
         """Of all passages, with repeats."""
         return int(self._columns["length"].sum())
 
@@ -75,6 +75,10 @@ class Survey:
     def without_vector(self) -> Rows:
         """Free rows are among them."""
         return np.flatnonzero(self._columns["norm"] == 0)
+
+    @cached_property
+    def awaits_vectors(self) -> bool:
+        return bool(self._columns["live"].take(self.without_vector).any())
 
     @cached_property
     def without_speaker(self) -> Mask:

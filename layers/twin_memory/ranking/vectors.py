@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from twin_memory.base.beside import beside
 
 _SHARE_BYTES = 5_000_000
-"""Two cores take shares of a matrix until none is left. One takes about half a millisecond."""
+"""Two cores take shares of a matrix until none is left. A share takes about half a millisecond."""
 
 
 def dots(matrix: NDArray[np.int8], vector: NDArray[np.int8]) -> NDArray[np.float32]:

@@ -36,7 +36,7 @@ class WordScores(NamedTuple):
 def term_matches(index: Index, terms: Mapping[str, Iterable[str]]) -> Iterator[TermMatch]:
     """One for each term that some passage holds, in any of its forms."""
     lengths = index["length"]
-    usual_length = max(index.survey.terms, 1) / max(len(index), 1)
+    usual_length = max(index.survey.term_count, 1) / max(len(index), 1)
     for term, forms in terms.items():
         if held := list(filter(index.terms.__contains__, [term, *forms])):
             rows, counts = index.terms.count(held)

@@ -37,7 +37,7 @@ class Names(Sequence[str]):
         return iter(self._text.split())
 
     def __contains__(self, name: object) -> bool:
-        # A passage's id begins with its thread, so the bounds alone rule out all segments but its own.
+        # For passage ids, which begin with their thread, the bounds alone rule out the other segments.
         return self._least <= str(name) <= self._greatest and self.find(name) is not None
 
     def index(self, name: object, *_: int) -> int:

@@ -32,7 +32,7 @@ def compare(
 
     def without_the_vector() -> None:
         score_wording(comparison)
-        _ = comparison.query.is_foreign
+        _ = comparison.query.is_foreign  # Worked out now, and kept for `_add_meaning`.
         for _step in meanwhile(comparison):
             if embedded.is_set():
                 return
@@ -61,4 +61,4 @@ def _add_meaning(comparison: Comparison, embedder: Embedder, embedded: threading
     if traits.latin_only:
         similarity[survey.in_other_scripts] = 0
     comparison.similarity, comparison.traits = similarity, traits
-    return [] if index.height - len(survey.without_vector) == len(index) else [VECTORS_MISSING]
+    return [VECTORS_MISSING] if survey.awaits_vectors else []

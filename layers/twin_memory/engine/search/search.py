@@ -30,8 +30,8 @@ SHORTEST_HIT = 30
 MOST_DOUBTS = 3
 
 
-class _Told(NamedTuple):
-    """A fact whose source is not looked up yet, since it may not fit."""
+class _Candidate(NamedTuple):
+    """A record that becomes a fact if it fits the answer. Only then is its source looked up."""
 
     record: Record
     ending: Ending | None
@@ -58,14 +58,14 @@ def search(view: View, embedder: Embedder, request: SearchRequest) -> SearchAnsw
     as_of = view.as_of(_just_before(request.before) if request.before else request.now)
     values, records = knowledge.recall(inquiry(), [hit.passage.id for hit in best], as_of)
     said = (record for record in records if not request.before or record.said < request.before)
-    told = [_Told(record, knowledge.ending(record, as_of)) for record in said]
-    known, told = _within(request.max_chars // RECORDS_SHARE, knowledge, values, told)
+    candidates = [_Candidate(record, knowledge.ending(record, as_of)) for record in said]
+    known, candidates = _within(request.max_chars // RECORDS_SHARE, knowledge, values, candidates)
     hits = fitting(_with_doubts(view.index, values, chain(best, ranked), filters), request.max_chars, request.limit)
     return SearchAnswer(
         query=request.query,
         found=len(hits),
         known=known,
-        facts=[fact_of(view, *each) for each in told],
+        facts=[fact_of(view, *each) for each in candidates],
         hits=[hit_of(hit.passage, hit.share) for hit in hits],
         notes=notes,
     )
@@ -75,7 +75,9 @@ def _just_before(moment: datetime) -> datetime:
     return moment - timedelta.resolution if moment.replace(tzinfo=None) > datetime.min else moment  # noqa: DTZ901
 
 
-def _within(budget: int, knowledge: Knowledge, values: list[Held], facts: list[_Told]) -> tuple[list[str], list[_Told]]:
+def _within(
+    budget: int, knowledge: Knowledge, values: list[Held], facts: list[_Candidate]
+) -> tuple[list[str], list[_Candidate]]:
     """The lines of `known`, newest first, and the facts. Together they are shorter than the budget."""
     sure = (held for held in values if not held.doubted_by)
     times = {
@@ -87,7 +89,7 @@ def _within(budget: int, knowledge: Knowledge, values: list[Held], facts: list[_
     }
     # The best fact keeps its room, up to half, since only a fact has an id to correct.
     known = lines.fitting(times, len, budget - (min(facts[0].chars(), budget // 2) if facts else 0))
-    facts = lines.fitting(facts, _Told.chars, budget - sum(map(len, known)))
+    facts = lines.fitting(facts, _Candidate.chars, budget - sum(map(len, known)))
     return sorted(known, key=times.__getitem__, reverse=True), facts
 
 
