@@ -21,7 +21,6 @@ from twin_memory.model.item import Item
 from twin_memory.model.item_keys import new_item_key
 from twin_memory.model.landed import Landed
 from twin_memory.ranking.index import Index
-from twin_memory.store import codec
 from twin_memory.store.layout import Layout
 from twin_memory.store.rows.landed import encode_landed
 from twin_memory.views.view import View
@@ -50,7 +49,7 @@ def rows(count):
         )
         item_key = new_item_key(f"th_{number // 50:016x}", micros(item.at), 0, f"ev_{number:016x}")
         landed = Landed.of(item, item_key, 1).with_vectors(TERMS.name, [chance.randbytes(VECTOR_BYTES)])
-        yield codec.row(layout.landed(item_key), encode_landed(landed))
+        yield layout.landed(item_key).name, encode_landed(landed)
 
 
 def timed(run):
@@ -62,7 +61,7 @@ def timed(run):
 def main(count):
     view, chance = View(Index(), TERMS.name, frozenset()), random.Random(2)
     for batch in batches(rows(count), 1000):
-        view.apply({row.key: row for row in batch})
+        view.apply(dict(batch))
     queries = [" ".join(chance.choices(WORDS, k=4)) for _ in range(21)]
     search(view, TERMS, SearchRequest(query=queries[0]))
     print("| Filter | First search, ms | Search, ms | `latest`, ms |\n|---|---|---|---|")
