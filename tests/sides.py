@@ -3,9 +3,11 @@
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from twin_memory.adapters.sqlite.database import Database
-from twin_memory.adapters.sqlite.objects import SqliteObjects
+from twin_memory.adapters.sqlite.objects import FileObjects
 from twin_memory.adapters.sqlite.queues import SqliteQueues
 from twin_memory.adapters.sqlite.tables import SqliteTables
 from twin_memory.base.clock import SystemClock
@@ -16,17 +18,18 @@ from twin_memory.store.tables import Key, Table
 class Sqlite:
     name = "sqlite"
 
-    def __init__(self, database):
+    def __init__(self, database, folder):
         self.database, self.running = database, []
         self.tables, self.queues = SqliteTables(database), SqliteQueues(database, SystemClock())
-        self.objects = SqliteObjects(database)
+        self.segments = Path(folder, "segments")
+        self.objects = FileObjects(database, self.segments)
 
     def rows(self):
         keys = self.database.query("SELECT tbl, partition, name FROM rows")
         return self.tables.get(Key(Table(table), partition, name) for table, partition, name in keys)
 
     def stored_objects(self):
-        return dict(self.database.query("SELECT name, data FROM objects"))
+        return {file.stem.replace(".", "/"): file.read_bytes() for file in self.segments.glob("*")}
 
 
 @dataclass(frozen=True)
@@ -96,7 +99,8 @@ class Moto:
 @contextmanager
 def sqlite():
     database = Database(":memory:")
-    yield Sqlite(database)
+    with TemporaryDirectory() as folder:
+        yield Sqlite(database, folder)
     database.close()
 
 

@@ -41,7 +41,7 @@ REQUESTS = {
 
 def opened(file, *, embeds):
     logger.setLevel("ERROR")
-    world = World(Sqlite(Database(file)))
+    world = World(Sqlite(Database(file), Path(file).parent))
     world.embedder = Remembering(MiniLM(fetch())) if embeds else None
     world.restart(max_passages=10_000_000)
     return world

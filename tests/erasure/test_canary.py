@@ -1,7 +1,6 @@
 """A mark in every field of an item, looked for everywhere after each kind of erasure."""
 
-import sqlite3
-from contextlib import closing
+from contextlib import suppress
 
 import pytest
 
@@ -105,16 +104,18 @@ def server(tmp_path_factory):
 
 @pytest.mark.parametrize("erasure", ["forget", "expiry", "deletion"])
 def test_no_mark_is_left_in_a_real_server_s_files(server, erasure):
-    def on_disk():
-        files = [path for path in (server.log, *server.data.rglob("*")) if path.is_file()]
-        return {mark for path in files for mark in marks(path.read_bytes().decode("latin-1"))}
+    def on_disk(pattern="**/*"):
+        found = set()
+        for path in server.log, *server.data.glob(pattern):
+            with suppress(FileNotFoundError, IsADirectoryError):  # A segment may be replaced meanwhile.
+                found |= marks(path.read_bytes().decode("latin-1"))
+        return found
 
     account = f"canary-{erasure}"
     server.ask(account, "add", items=[canary(1), canary(2)], wait=True)
     server.ask(account, "settle")
     until(lambda: server.ask(account, "lineage", id="a")["records"])
-    with closing(sqlite3.connect(server.data / "memory.sqlite")) as database:
-        until(lambda: database.execute("SELECT count(*) FROM objects WHERE instr(data, 'Zqtext2')").fetchall()[0][0])
+    until(lambda: "zqtext2" in on_disk("segments/*"))
     assert on_disk() >= EVERY_MARK
     route, body = {
         "forget": ("forget", {"items": ["a"]}),

@@ -1,7 +1,9 @@
 """`twin-memory backup`."""
 
+import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
@@ -36,6 +38,32 @@ def test_a_backup_of_a_busy_server_serves_all_that_was_acknowledged_before_it(tm
     copy.key = server.key
     with copy:
         until(lambda: len(copy.ask("alice", "items", ids=before, limit=200)["items"]) == len(before))
+
+
+def test_a_backup_put_in_place_of_the_data_file_leaves_no_later_words_in_segments(tmp_path):
+    server = Server(tmp_path, TWIN_MEMORY_EMBEDDING_FOLDER=str(tmp_path), TWIN_MEMORY_SEGMENT_PASSAGES="1")
+
+    def in_segments(word):
+        with suppress(FileNotFoundError):  # One was replaced meanwhile.
+            return any(word.encode() in file.read_bytes() for file in server.data.glob("segments/*"))
+
+    def seal(account, word):
+        server.ask(account, "add", items=[{"text": word}], wait=True)
+        until(lambda: in_segments(word))
+
+    with server:
+        seal("alice", "zqearlier")
+        assert server.run("backup", tmp_path / "copy").returncode == 0
+        seal("bob", "zqlater")
+    for file in server.data.glob("memory.sqlite*"):
+        file.unlink()
+    shutil.copy(tmp_path / "copy/memory.sqlite", server.data)
+    with server:
+        assert (in_segments("zqearlier"), in_segments("zqlater")) == (True, False)
+    shutil.rmtree(server.data / "segments")  # Now it is as the backup is.
+    with server:
+        assert server.ask("alice", "search", query="zqearlier")["found"] == 1
+        until(lambda: in_segments("zqearlier"))
 
 
 @pytest.mark.parametrize(

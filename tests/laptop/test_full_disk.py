@@ -13,7 +13,7 @@ import pytest
 
 from tests.server import COMMAND, Server, until
 from twin_memory.adapters.sqlite.database import Database, essential
-from twin_memory.adapters.sqlite.objects import SqliteObjects
+from twin_memory.adapters.sqlite.objects import FileObjects
 from twin_memory.base.errors import DiskFull
 
 
@@ -21,7 +21,7 @@ class Disk:
     """A small file system at `folder/data`, in a user namespace, which takes no privileges to make."""
 
     def __init__(self, folder, holder):
-        self._data = Path(f"/proc/{holder}/root{folder}/data")
+        self.data = Path(f"/proc/{holder}/root{folder}/data")
         command = folder / "inside"
         enter = f"nsenter --target {holder} --user --mount --preserve-credentials"
         command.write_text(f'#!/bin/sh\nexec {enter} "{COMMAND}" "$@"\n')
@@ -29,18 +29,18 @@ class Disk:
         self.server = Server(folder, command, TWIN_MEMORY_EMBEDDING_FOLDER=str(folder))
 
     def fill(self):
-        with suppress(OSError), (self._data / "other").open("ab", buffering=0) as other:
+        with suppress(OSError), (self.data / "other").open("ab", buffering=0) as other:
             while True:
                 other.write(bytes(65536))
 
     def empty(self):
-        (self._data / "other").unlink()
+        (self.data / "other").unlink()
 
     def holds(self, word):
-        return any(word.encode() in file.read_bytes() for file in self._data.glob("memory.sqlite*"))
+        return any(word.encode() in file.read_bytes() for file in self.data.glob("memory.sqlite*"))
 
     def size(self, name):
-        return (self._data / name).stat().st_size
+        return (self.data / name).stat().st_size
 
 
 @pytest.fixture
@@ -158,16 +158,28 @@ def test_only_an_essential_write_has_room_made_for_it(tmp_path):
         return bool(parts and database.query(f"PRAGMA max_page_count = {pages + parts.pop()}"))
 
     database = Database(tmp_path / "memory.sqlite", make_room)
-    objects = SqliteObjects(database)
+
+    def store(name, size):
+        database.write("INSERT INTO kept VALUES (?, zeroblob(?))", (name, size))
+
+    database.write("CREATE TABLE kept (name, data)")
     database.query("PRAGMA max_page_count = 1")
     with pytest.raises(DiskFull):
-        objects.put("ordinary", bytes(80_000))
+        store("ordinary", 80_000)
     assert len(parts) == 5
     with essential():
-        objects.put("essential", bytes(80_000))
+        store("essential", 80_000)
         assert len(parts) == 3
     with pytest.raises(DiskFull):
-        objects.put("small", b"")
+        store("small", 0)
     with essential(), pytest.raises(DiskFull):
-        objects.put("vast", bytes(800_000))
-    assert [bool(data) for data in objects.get(["ordinary", "essential", "vast"])] == [False, True, False]
+        store("vast", 800_000)
+    assert database.query("SELECT name FROM kept") == [("essential",)]
+
+
+def test_a_segment_that_does_not_fit_gives_its_room_back(disk):
+    objects = FileObjects(Database(":memory:"), disk.data / "segments")
+    with pytest.raises(DiskFull):
+        objects.put("vast", bytes(100_000_000))
+    objects.put("small", b"heron")
+    assert list(objects.get(["vast", "small"])) == [None, b"heron"]

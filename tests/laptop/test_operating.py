@@ -42,7 +42,7 @@ def deploy(cloudformation, **outputs):
 def place(request, tmp_path, monkeypatch, cloudformation):
     """A world, and the option that names it."""
     if request.param == "data":
-        world = World(Sqlite(Database(tmp_path / "memory.sqlite")))
+        world = World(Sqlite(Database(tmp_path / "memory.sqlite"), tmp_path))
         monkeypatch.setattr(SystemClock, "now", world.clock.now)
         yield world, ("--data", str(tmp_path))
         return

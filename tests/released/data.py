@@ -42,7 +42,7 @@ def unpack(folder):
 @contextmanager
 def _sqlite(folder):
     with closing(sides.Database(unpack(folder))) as database:
-        yield sides.Sqlite(database)
+        yield sides.Sqlite(database, folder)
 
 
 @contextmanager

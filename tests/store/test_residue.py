@@ -3,9 +3,6 @@
 import random
 import re
 
-import pytest
-
-from twin_memory.adapters.sqlite import objects as sqlite_objects
 from twin_memory.adapters.sqlite import tables as sqlite_tables
 from twin_memory.adapters.sqlite.database import _SCHEMA, Database
 from twin_memory.store import codec
@@ -19,20 +16,11 @@ def write_rows(database, changes):
     )
 
 
-def write_objects(database, changes):
-    objects = sqlite_objects.SqliteObjects(database)
-    for name, data in changes.items():
-        if data:
-            objects.put(name, data)
-        else:
-            objects.delete([name])
-
-
 def in_files(folder):
     return b"".join(path.read_bytes() for path in folder.glob("memory.sqlite*"))
 
 
-def left_behind(folder, write):
+def left_behind(folder):
     """Churn values of many sizes, and give the deleted ones whose text is still in the folder."""
     database, chance, live = Database(folder / "memory.sqlite"), random.Random(1), {}
     database.query("PRAGMA synchronous = OFF")
@@ -46,7 +34,7 @@ def left_behind(folder, write):
             else:
                 live[key] = b"<%d>" % n
                 writes[key] = live[key] * chance.choice([1, 3, 10, 30, 100])
-        write(database, writes)
+        write_rows(database, writes)
     database.scrub()
     seen = set(re.findall(rb"<\d+>", in_files(folder)))
     database.close()
@@ -54,31 +42,16 @@ def left_behind(folder, write):
     return seen - set(live.values())
 
 
-@pytest.mark.parametrize("write", [write_rows, write_objects])
-def test_no_deleted_text_stays_in_the_file(tmp_path, write):
-    assert left_behind(tmp_path, write) == set()
+def test_no_deleted_text_stays_in_the_file(tmp_path):
+    assert left_behind(tmp_path) == set()
 
 
-def test_nothing_of_a_large_object_stays_in_the_file(tmp_path):
-    database = Database(tmp_path / "memory.sqlite")
-    objects = sqlite_objects.SqliteObjects(database)
-    objects.put("a", b"zebra " * 700_000)
-    objects.put("b", b"heron")
-    database.scrub()
-    assert b"zebra" in in_files(tmp_path)
-    objects.delete(["a"])
-    database.scrub()
-    assert (b"zebra" in in_files(tmp_path), list(objects.get(["b"]))) == (False, [b"heron"])
-
-
-@pytest.mark.parametrize("write", [write_rows, write_objects])
-def test_secure_delete_alone_would_not_do(tmp_path, monkeypatch, write):
-    monkeypatch.setattr(sqlite_objects, "PADDING_BYTES", 0)
+def test_secure_delete_alone_would_not_do(tmp_path, monkeypatch):
     monkeypatch.setattr(sqlite_tables, "PADDING_BYTES", 0)
     monkeypatch.setattr(
         "twin_memory.adapters.sqlite.database._SCHEMA", _SCHEMA.replace("page_size = 512", "page_size = 4096")
     )
-    assert left_behind(tmp_path, write)
+    assert left_behind(tmp_path)
 
 
 def test_a_scrub_says_when_another_reader_is_in_its_way(tmp_path):

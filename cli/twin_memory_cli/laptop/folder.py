@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from twin_memory.adapters.sqlite.database import Database
-from twin_memory.adapters.sqlite.objects import SqliteObjects
+from twin_memory.adapters.sqlite.objects import FileObjects
 from twin_memory.adapters.sqlite.queues import SqliteQueues
 from twin_memory.adapters.sqlite.tables import SqliteTables
 from twin_memory.base.clock import Clock
@@ -37,7 +37,7 @@ class Folder:
             raise Stop(f"cannot use the data folder {self.path}: {error}") from error
         self.tables = SqliteTables(self.database)
         self.queues = SqliteQueues(self.database, clock)
-        self.objects = SqliteObjects(self.database)
+        self.objects = FileObjects(self.database, self.path / "segments")
 
     def inspect(self) -> None:
         """Notice a full disk or a spoiled file before a request does, and notice that there is room again."""

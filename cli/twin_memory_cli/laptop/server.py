@@ -52,6 +52,7 @@ def serve(settings: Settings, data: Path, host: str, port: int) -> None:
         with suppress(Damaged):  # What can still be read is served, so that it can be exported.
             folder.inspect()
             folder.database.verify()
+            folder.objects.delete_unlisted()
         with essential():
             key = None if backend.keys.all() else backend.keys.create("default", writes=True)
         if trouble := load_model(backend):

@@ -17,7 +17,7 @@ class Objects(Protocol):
         """
 
     def put(self, name: str, data: bytes) -> None:
-        """All of it or nothing. A put that raises may still have been stored."""
+        """A put that raises may still have stored all of it, or a part."""
 
     def delete(self, names: Iterable[str]) -> None:
         """All are gone when it returns. A missing one is no error."""

@@ -1,1 +1,1 @@
-"""Tables, queues and objects in one file, for a laptop."""
+"""A laptop's stores: tables and queues in one SQLite file, and objects in files beside it."""

@@ -1,4 +1,4 @@
-"""The one SQLite file behind a laptop's tables, queues and objects."""
+"""The one SQLite file behind a laptop's tables and queues."""
 
 import sqlite3
 import threading
@@ -49,7 +49,7 @@ CREATE TABLE IF NOT EXISTS messages (
 );
 CREATE INDEX IF NOT EXISTS messages_turn ON messages (queue, turn);
 CREATE INDEX IF NOT EXISTS messages_group ON messages (queue, grp, turn);
-CREATE TABLE IF NOT EXISTS objects (name TEXT PRIMARY KEY, padding BLOB NOT NULL, data BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS object_names (name TEXT PRIMARY KEY);
 COMMIT;
 """
 
@@ -85,15 +85,6 @@ class Database:
         """A statement that reads, or one inside `transact`."""
         with self._lock, self._explained():
             return self._connection.execute(sql, values).fetchall()
-
-    def read_object(self, name: str) -> bytes | None:
-        """As a blob, which spares the copy of some megabytes that a query would make."""
-        with self._lock, self._explained(), self._mapped(), self._connection:
-            self.query("BEGIN")  # One snapshot, since another process could give the row's number to another object.
-            for (row,) in self.query("SELECT rowid FROM objects WHERE name = ?", (name,)):
-                with self._connection.blobopen("objects", "data", row, readonly=True) as blob:
-                    return blob.read()
-        return None
 
     def write(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
         return self.transact(partial(self.query, sql, values))
@@ -187,15 +178,6 @@ class Database:
         except BaseException:
             self._connection.rollback()
             raise
-
-    @contextmanager
-    def _mapped(self) -> Iterator[None]:
-        """It spares a system call for each page. Only briefly, since a fault in a mapped file ends the process."""
-        self.query(f"PRAGMA mmap_size = {0 if self.damaged else 2**40}")
-        try:
-            yield
-        finally:
-            self.query("PRAGMA mmap_size = 0")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -1,21 +1,61 @@
-"""Objects in SQLite. Each takes a transaction of its own, so that other threads have the file in between."""
+"""Objects as files beside the SQLite file, in whose small pages megabytes would be slow to write and read."""
 
+import errno
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
-from twin_memory.adapters.sqlite.database import PADDING_BYTES, Database
+from twin_memory.adapters.sqlite.database import DISK_FULL, Database
+from twin_memory.base.errors import Busy, DiskFull
 
 
-class SqliteObjects:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+class FileObjects:
+    """The database lists each file from before it is written until after it is deleted."""
+
+    def __init__(self, database: Database, folder: Path) -> None:
+        self._database, self._folder = database, folder
 
     def get(self, names: Sequence[str]) -> Iterator[bytes | None]:
-        return map(self._database.read_object, names)
+        return map(self._read, names)
 
     def put(self, name: str, data: bytes) -> None:
-        sql = f"INSERT OR REPLACE INTO objects (name, padding, data) VALUES (?, zeroblob({PADDING_BYTES}), ?)"
-        self._database.write(sql, (name, data))
+        self._database.write("INSERT OR IGNORE INTO object_names (name) VALUES (?)", (name,))
+        try:
+            with _explained():
+                self._folder.mkdir(mode=0o700, exist_ok=True)
+                self._file(name).write_bytes(data)
+        except DiskFull:
+            self._file(name).unlink(missing_ok=True)
+            raise
 
     def delete(self, names: Iterable[str]) -> None:
         for name in names:
-            self._database.write("DELETE FROM objects WHERE name = ?", (name,))
+            with _explained():
+                self._file(name).unlink(missing_ok=True)
+            self._database.write("DELETE FROM object_names WHERE name = ?", (name,))
+
+    def delete_unlisted(self) -> None:
+        """No erasure would find them. They are left when the SQLite file is replaced, or the power fails."""
+        files = set(self._folder.glob("*.segment"))
+        listed = {self._file(name) for (name,) in self._database.query("SELECT name FROM object_names")}
+        with _explained():
+            for file in files - listed:
+                file.unlink(missing_ok=True)
+
+    def _read(self, name: str) -> bytes | None:
+        with suppress(OSError):
+            return self._file(name).read_bytes()
+        return None
+
+    def _file(self, name: str) -> Path:
+        return self._folder / f"{name.replace('/', '.')}.segment"
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise DiskFull(DISK_FULL) from error
+        raise Busy(f"the folder of segments cannot be changed now: {error.strerror}") from error
