@@ -174,6 +174,21 @@ def test_no_segment_is_made_in_the_middle_of_an_import(laptop):
     assert laptop.side.stored_objects() == {}
 
 
+def test_a_trickle_holds_up_the_sealing_of_a_few_changes_but_not_of_an_import(laptop):
+    user, rng, made = grown(laptop, 400, segment_passages=25), random.Random(1), set()
+    for look in range(8):
+        for n in range(2):
+            user.add(message(400 + 2 * look + n, rng))
+            laptop.land()
+        laptop.clock.advance(6)
+        laptop.sweep()
+        laptop.work()
+        made.add(frozenset(laptop.side.stored_objects()))
+    assert len(made - {frozenset()}) == 1
+    sweep_until_sealed(laptop)
+    assert frozenset(laptop.side.stored_objects()) not in made
+
+
 def test_a_new_release_makes_the_segments_again(laptop, monkeypatch):
     user = grown(laptop)
     laptop.seal(USER)

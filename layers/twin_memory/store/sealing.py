@@ -23,15 +23,11 @@ class Urgency(IntEnum):
     def of(cls, unsealed: int, segment_passages: int) -> "Urgency":
         if not unsealed:
             return cls.NONE
-        return cls.SOON if many(unsealed, segment_passages) else cls.TODAY
+        return cls.SOON if unsealed * 25 >= segment_passages else cls.TODAY
 
 
 def too_small(passages: int, segment_passages: int) -> bool:
     return passages * 4 < segment_passages
-
-
-def many(changes: int, segment_passages: int) -> bool:
-    return changes * 25 >= segment_passages
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,15 @@ from dataclasses import replace
 from twin_memory.base.clock import MINUTE
 from twin_memory.store.jobs import queue_rebuild
 from twin_memory.store.memory import Change, Memory
-from twin_memory.store.sealing import QUIET, Sealing, many
+from twin_memory.store.sealing import QUIET, Sealing
 from twin_memory.store.tables import Conflict
 
 _LONGEST_BURST = 15 * MINUTE
+_TRICKLE = 0.01
+"""A burst is over once no more than this share of the unsealed changes came since the last look.
+
+So an import is sealed when it has landed, and not over and over while it is being read.
+"""
 
 
 def ask_for_sealing(memory: Memory) -> None:
@@ -17,7 +22,7 @@ def ask_for_sealing(memory: Memory) -> None:
         sealing, now, changes = Sealing.of(row), memory.now(), memory.head.changes
         if sealing.retry.due > now:
             return
-        burst = many(changes - sealing.changes, memory.settings.segment_passages)
+        burst = changes - sealing.changes > _TRICKLE * (changes - memory.head.sealed)
         waits = burst and now < sealing.retry.since + _LONGEST_BURST
         retry = replace(sealing.retry, due=now + QUIET) if waits else sealing.retry.postponed(now)
         with suppress(Conflict):  # Its worker has just finished.
