@@ -10,7 +10,7 @@ from twin_memory.store.sealing import QUIET, Sealing
 from twin_memory.store.tables import Conflict
 
 _LONGEST_BURST = 15 * MINUTE
-_TRICKLE = 0.01
+_TRICKLE = 0.005
 """A burst is over once no more than this share of the unsealed changes came since the last look.
 
 So an import is sealed when it has landed, and not over and over while it is being read.
