@@ -2,16 +2,17 @@ import numpy as np
 import pytest
 
 from twin_memory.ranking.neighbours import Neighbours
-from twin_memory.ranking.vectors import dots
+from twin_memory.ranking.vectors import dots, norms
 
 
 @pytest.mark.parametrize("height", [0, 1, 2, 300])
 @pytest.mark.parametrize("width", [1, 3, 384, 1000])
-def test_dot_products_are_exact(height, width):
+def test_dot_products_and_norms_are_exact(height, width):
     vectors = np.random.default_rng(width).integers(-127, 128, (height + 1, width), np.int8)
     vectors[-1] = -vectors[0]
 
     assert dots(vectors[1:], vectors[0]).tolist() == (vectors[1:].astype(int) @ vectors[0].astype(int)).tolist()
+    assert norms(vectors[1:]) == pytest.approx(np.linalg.norm(vectors[1:].astype(float), axis=1))
 
 
 @pytest.mark.parametrize("height", [10, 11, 95])
@@ -31,3 +32,4 @@ def test_a_neighbour_is_found_wherever_its_row_is(step, height):
     column = random.random(height)
 
     assert Neighbours(links, step).of(column).tolist() == column[links].tolist()
+    assert Neighbours(links, step).higher(column).tolist() == np.maximum(column, column[links]).tolist()

@@ -51,12 +51,12 @@ def test_a_rehearsal_changes_no_answer():
             assert rehearsed.wait(30)
             return TERMS.embed(texts)
 
-    def meanwhile(comparison):
+    def ahead(comparison):
         steps.extend(rehearse(comparison, Filter()))
         rehearsed.set()
         return ()
 
-    ranked = list(rank(compare(index, "monitor arm", Slow(), NOW, meanwhile)[0], Filter()))
+    ranked = list(rank(compare(index, "monitor arm", Slow(), NOW, ahead=ahead)[0], Filter()))
     assert steps
     assert [hit.passage.item for hit in ranked] == ["m0", "m5"]
     assert ranked == list(rank(compared(index, "monitor arm")[0], Filter()))

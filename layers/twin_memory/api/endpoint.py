@@ -28,6 +28,7 @@ class Call:
     deadline: Deadline
     _key: ApiKey | None = None
     _account: Account | None = None
+    """These two are kept by hand, since Python 3.11's `cached_property` would make all requests wait for one lookup."""
 
     @property
     def key(self) -> ApiKey:

@@ -24,18 +24,22 @@ def hit_of(passage: Passage, score: float | None = None) -> Hit:
 
 
 def fact_of(view: View, record: Record, ending: Ending | None) -> Fact:
-    cited, until = view.cited_by(record), ending.until if ending else None
+    cited = view.cited_by(record)
     return Fact(
         id=record.id,
         path=f"records/{record.thread}.json#{view.records.position(record)}",
         thread=record.thread,
         source=cited[0].path,
-        text=record.dated(until),
+        text=fact_text(record, ending),
         said=record.said,
         happened=record.claim.happened,
         items=list(dict.fromkeys(passage.item for passage in cited)),
-        until=until,
+        until=ending.until if ending else None,
     )
+
+
+def fact_text(record: Record, ending: Ending | None) -> str:
+    return record.dated(ending.until if ending else None)
 
 
 def fact_today(view: View, record: Record) -> Fact:

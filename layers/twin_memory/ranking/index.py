@@ -16,7 +16,7 @@ from twin_memory.ranking.columns import NOBODY, PATH_BYTES, Columns, Scores
 from twin_memory.ranking.cues import Cues, cues
 from twin_memory.ranking.postings import Mask, Postings, stable_hash
 from twin_memory.ranking.survey import Survey
-from twin_memory.ranking.vectors import dots
+from twin_memory.ranking.vectors import dots, norms
 from twin_memory.text.words import name_parts, other_forms, terms
 
 _MOST_FIELDS = 32
@@ -76,7 +76,7 @@ class Index(Columns):
         self.remove(arrivals)
         rows = self._take_rows(len(passages))
         self["vector"][rows] = block
-        self["norm"][rows] = _norms(block)
+        self["norm"][rows] = norms(block)
         self._fill(rows, passages)
         for row, passage in zip(rows, passages, strict=True):
             self._rows[passage.id] = row
@@ -109,16 +109,16 @@ class Index(Columns):
             return np.zeros(self.height, np.float32)
         cosines = dots(held, query[0])
         cosines *= self.survey.inverse_norms
-        cosines *= 1 / max(dots(query, query[0]).item(), 1) ** 0.5
+        cosines *= 1 / max(norms(query).item(), 1)
         return cosines
 
     def row_of(self, passage: Passage) -> int:
         return self._rows[passage.id]
 
     def cosines(self, row: int, others: list[int]) -> list[float]:
-        vectors, norms = self["vector"], self["norm"].data
+        vectors, norm = self["vector"], self["norm"].data
         products = dots(vectors.take(others, axis=0), vectors[row]).tolist()
-        return [product / max(norms[other] * norms[row], 1) for other, product in zip(others, products, strict=True)]
+        return [product / max(norm[other] * norm[row], 1) for other, product in zip(others, products, strict=True)]
 
     def candidates(self, filters: Filter) -> Mask:
         """`filters.keeps` for every row."""
@@ -253,8 +253,3 @@ def _wording(passage: Passage) -> int:
 
 def _matrix(vectors: list[bytes], width: int) -> NDArray[np.int8]:
     return np.frombuffer(b"".join(vectors), np.int8).reshape(len(vectors), width)
-
-
-def _norms(matrix: NDArray[np.int8]) -> Scores:
-    norms: Scores = np.sqrt(np.einsum("ij,ij->i", matrix, matrix, dtype=np.int32)).astype(np.float32)
-    return norms

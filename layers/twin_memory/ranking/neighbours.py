@@ -5,6 +5,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from twin_memory.ranking.columns import Scores
 from twin_memory.ranking.postings import Rows
 
 Cell = TypeVar("Cell", bound=np.generic)
@@ -24,3 +25,10 @@ class Neighbours:
         moved[self._into] = column[self._from]
         moved[self._others] = column.take(self._their_links)
         return moved
+
+    def higher(self, column: Scores) -> Scores:
+        """`np.maximum(column, self.of(column))` in one pass."""
+        higher = np.empty_like(column)
+        np.maximum(column[self._into], column[self._from], out=higher[self._into])
+        higher[self._others] = np.maximum(column.take(self._others), column.take(self._their_links))
+        return higher

@@ -1,7 +1,7 @@
 """Which rows of an index hold each key."""
 
 from array import array
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -116,11 +116,11 @@ class Postings:
         if len(self._packed) > 1:
             self._packed = [_Packed.joined(self._packed)]
         # A search looks up dozens of keys, and for one key `bisect` and memory views are far quicker than NumPy.
-        packed, hashes = self._packed[0], self._packed[0].hashes.data
-        place = bisect_left(hashes, hashed := stable_hash(key))
-        while place < len(hashes) and hashes[place] == hashed:
-            if count := packed.counts.item(place):
-                start, packed.counts[place] = packed.starts.item(place), 0
-                self._rows[key].frombytes(packed.rows[start : start + count].tobytes())
-                self._unpacked.add(key)
-            place += 1
+        # A search looks up dozens of keys, and for one key `bisect` and memory views are far quicker than NumPy.
+        (hashes, starts, counts, rows), hashed = (each.data for each in self._packed[0]), stable_hash(key)
+        runs = slice(first := bisect_left(hashes, hashed), bisect_right(hashes, hashed, first))
+        own = [rows[start : start + count] for start, count in zip(starts[runs], counts[runs], strict=True) if count]
+        if own:
+            self._rows[key].frombytes(b"".join(own))
+            self._packed[0].counts[runs] = 0
+            self._unpacked.add(key)

@@ -41,7 +41,7 @@ def _meaning_nearby(comparison: Comparison) -> Scores:
     best = comparison.similarity.clip(0, np.inf)
     for neighbours, places in ((comparison.survey.before, 3), (comparison.survey.after, 2)):
         for _ in range(places):
-            np.maximum(best, neighbours.of(best), out=best)
+            best = neighbours.higher(best)
     return best
 
 

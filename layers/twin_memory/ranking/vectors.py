@@ -24,3 +24,10 @@ def dots(matrix: NDArray[np.int8], vector: NDArray[np.int8]) -> NDArray[np.float
     with beside(take_shares) if len(matrix) > rows else nullcontext():
         take_shares()
     return products
+
+
+def norms(matrix: NDArray[np.int8]) -> NDArray[np.float32]:
+    squares = np.zeros(len(matrix), np.float32)
+    if matrix.size:
+        numkong.dot(matrix, matrix, out=squares)
+    return np.sqrt(squares)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from twin_memory.ranking.columns import NOBODY, Scores
 from twin_memory.ranking.index import Index
@@ -58,9 +59,14 @@ def word_scores(index: Index, matches: Iterable[TermMatch]) -> WordScores:
         best.fill(0)
         best[rows] = scores
         for total, shares in (totals.close, CLOSE), (totals.wide, WIDE):  # The second only raises the first's best.
-            np.maximum.at(best, around[: len(shares)].ravel(), (shares * scores).ravel())
+            np.maximum.at(_bits(best), around[: len(shares)].ravel(), _bits(shares * scores).ravel())
             total += best
     for total in totals:
         total[NOBODY] = 0
         total /= total.max() or 1
     return totals
+
+
+def _bits(scores: Scores) -> NDArray[np.int32]:
+    """Scores of zero or more are in the order of their bits, which are quicker to compare."""
+    return scores.view(np.int32)

@@ -23,19 +23,29 @@ Steps = Callable[[Comparison], Iterable[object]]
 
 
 def compare(
-    index: Index, text: str, embedder: Embedder, now: datetime, meanwhile: Steps = lambda _: ()
+    index: Index,
+    text: str,
+    embedder: Embedder,
+    now: datetime,
+    meanwhile: Callable[[], object] = lambda: None,
+    ahead: Steps = lambda _: (),
 ) -> tuple[Comparison, list[str]]:
-    """With its scores, and the notes on why the answer may be weaker than usual."""
+    """With its scores, and the notes on why the answer may be weaker than usual.
+
+    `meanwhile` is called while the query is embedded.
+    """
     comparison, embedded = Comparison(index, parse(text, index.speakers, now)), threading.Event()
     if not len(index):
         return comparison, []
 
     def without_the_vector() -> None:
-        score_wording(comparison)
+        # Plain Python comes first, since the embedding thread must wait for the interpreter, and NumPy lets go of it.
+        meanwhile()
         _ = comparison.query.is_foreign  # Worked out now, and kept for `_add_meaning`.
-        for _step in meanwhile(comparison):
-            if embedded.is_set():
-                return
+        score_wording(comparison)
+        steps = iter(ahead(comparison))
+        while not embedded.is_set() and next(steps, None) is not None:
+            pass
 
     with beside(without_the_vector):
         notes = _add_meaning(comparison, embedder, embedded)

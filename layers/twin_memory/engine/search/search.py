@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from twin_memory.contract.finding import SearchAnswer, SearchRequest
-from twin_memory.engine.answers import fact_of, hit_of
+from twin_memory.engine.answers import fact_of, fact_text, hit_of
 from twin_memory.engine.filtering import filter_of
 from twin_memory.engine.search.comparing import compare
 from twin_memory.model.embedder import Embedder
@@ -16,7 +16,6 @@ from twin_memory.model.records import lines
 from twin_memory.model.records.knowledge import Ending, Held, Knowledge
 from twin_memory.model.records.record import Record
 from twin_memory.model.records.relevance import NEAR_DEPTH
-from twin_memory.ranking.comparison import Comparison
 from twin_memory.ranking.index import Index
 from twin_memory.ranking.ordering import Ranked
 from twin_memory.ranking.rank import rank, rehearse
@@ -37,7 +36,7 @@ class _Candidate(NamedTuple):
     ending: Ending | None
 
     def chars(self) -> int:
-        return len(self.record.dated(self.ending.until if self.ending else None))
+        return len(fact_text(*self))
 
 
 def search(view: View, embedder: Embedder, request: SearchRequest) -> SearchAnswer:
@@ -47,12 +46,8 @@ def search(view: View, embedder: Embedder, request: SearchRequest) -> SearchAnsw
     # What held before some moment may have been said after it.
     knowledge = view.records.knowledge_under(narrowed())
     inquiry = cache(partial(knowledge.inquire, request.query))
-
-    def meanwhile(comparison: Comparison) -> Iterator[object]:
-        yield inquiry()
-        yield from rehearse(comparison, filters)
-
-    comparison, notes = compare(view.index, request.query, embedder, request.now or view.local_now, meanwhile)
+    now, ahead = request.now or view.local_now, partial(rehearse, filters=filters)
+    comparison, notes = compare(view.index, request.query, embedder, now, inquiry, ahead)
     ranked = rank(comparison, filters)
     best = list(islice(ranked, NEAR_DEPTH))
     as_of = view.as_of(_just_before(request.before) if request.before else request.now)
