@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import httpx
@@ -18,6 +19,13 @@ def until(check, seconds=60):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.05)
     return result
+
+
+def holds(data, word, patterns=("memory.sqlite*", "segments/*")):
+    """Whether the word is in a data folder's files."""
+    while True:
+        with suppress(FileNotFoundError):  # A segment was replaced meanwhile.
+            return any(word.encode() in file.read_bytes() for pattern in patterns for file in data.glob(pattern))
 
 
 class Server:

@@ -21,7 +21,7 @@ from typing import NamedTuple
 
 from tests.benchmarks.conversations import Turn
 from tests.benchmarks.growth import Caller, grow, messages
-from tests.server import COMMAND, Server, until
+from tests.server import COMMAND, Server, holds, until
 
 PAUSE_SECONDS = 0.05
 _WORDS = """I we my the a to and in with for last week yesterday finally really went bought painted cooked visited think
@@ -120,7 +120,7 @@ def expiring(start):
         b.ask("/v1/memory/add", items=[{"text": "zqbrief", "expires": _date(expires)}], wait=True)
         assert time.time() < expires - 1, "the machine is too slow to set the case up in time"
         time.sleep(expires - time.time())
-        until(lambda: all(b"zqbrief" not in file.read_bytes() for file in server.data.glob("memory.sqlite*")), 120)
+        until(lambda: not holds(server.data, "zqbrief"), 120)
         return time.time() - expires
 
     grow(a, thread)

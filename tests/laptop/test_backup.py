@@ -3,12 +3,11 @@
 import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
 import pytest
 
 from tests.laptop.test_operating import run
-from tests.server import Server, until
+from tests.server import Server, holds, until
 from twin_memory_cli.terminal import Stop
 
 
@@ -44,8 +43,7 @@ def test_a_backup_put_in_place_of_the_data_file_leaves_no_later_words_in_segment
     server = Server(tmp_path, TWIN_MEMORY_EMBEDDING_FOLDER=str(tmp_path), TWIN_MEMORY_SEGMENT_PASSAGES="1")
 
     def in_segments(word):
-        with suppress(FileNotFoundError):  # One was replaced meanwhile.
-            return any(word.encode() in file.read_bytes() for file in server.data.glob("segments/*"))
+        return holds(server.data, word, ["segments/*"])
 
     def seal(account, word):
         server.ask(account, "add", items=[{"text": word}], wait=True)

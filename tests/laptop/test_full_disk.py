@@ -11,7 +11,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from tests.server import COMMAND, Server, until
+from tests.server import COMMAND, Server, holds, until
 from twin_memory.adapters.sqlite.database import Database, essential
 from twin_memory.adapters.sqlite.objects import FileObjects
 from twin_memory.base.errors import DiskFull
@@ -37,7 +37,7 @@ class Disk:
         (self.data / "other").unlink()
 
     def holds(self, word):
-        return any(word.encode() in file.read_bytes() for file in self.data.glob("memory.sqlite*"))
+        return holds(self.data, word)
 
     def size(self, name):
         return (self.data / name).stat().st_size

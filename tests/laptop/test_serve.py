@@ -103,3 +103,9 @@ def test_a_body_far_past_the_limit_gets_the_apis_own_413(server):
     headers = {"Authorization": f"Bearer {server.key}", "X-Twin-Account": "alice"}
     reply = server.http.post("/v1/memory/add", content=os.urandom(1000) * 8000, headers=headers)
     assert (reply.status_code, reply.json()) == (413, {"detail": "body over 1000000 bytes", "code": "too_large"})
+
+
+def test_a_folder_of_segments_that_cannot_be_listed_stops_the_start_with_a_remedy(tmp_path):
+    server = Server(tmp_path)
+    (server.data / "segments").touch()
+    assert "`segments` in the data folder" in refusal(server.run("serve", "--port", "0"))

@@ -174,6 +174,17 @@ def test_no_segment_is_made_in_the_middle_of_an_import(laptop):
     assert laptop.side.stored_objects() == {}
 
 
+def test_steady_change_puts_sealing_off_for_a_quarter_of_an_hour_at_most(laptop):
+    user, rng, sealed = grown(laptop), random.Random(1), []
+    for minute in range(18):
+        user.learn(message(60 + minute, rng))
+        laptop.clock.advance(58)
+        laptop.sweep()
+        laptop.work()
+        sealed.append(bool(laptop.side.stored_objects()))
+    assert (sealed[12], sealed[-1]) == (False, True)
+
+
 def test_a_trickle_holds_up_the_sealing_of_a_few_changes_but_not_of_an_import(laptop):
     user, rng, made = grown(laptop, 400, segment_passages=25), random.Random(1), set()
     for look in range(8):

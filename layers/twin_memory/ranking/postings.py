@@ -116,7 +116,6 @@ class Postings:
         if len(self._packed) > 1:
             self._packed = [_Packed.joined(self._packed)]
         # A search looks up dozens of keys, and for one key `bisect` and memory views are far quicker than NumPy.
-        # A search looks up dozens of keys, and for one key `bisect` and memory views are far quicker than NumPy.
         (hashes, starts, counts, rows), hashed = (each.data for each in self._packed[0]), stable_hash(key)
         runs = slice(first := bisect_left(hashes, hashed), bisect_right(hashes, hashed, first))
         own = [rows[start : start + count] for start, count in zip(starts[runs], counts[runs], strict=True) if count]

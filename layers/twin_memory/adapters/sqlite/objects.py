@@ -10,7 +10,7 @@ from twin_memory.base.errors import Busy, DiskFull
 
 
 class FileObjects:
-    """The database lists each file from before it is written until after it is deleted."""
+    """The database lists their names, so that a file which it knows nothing of can be told apart."""
 
     def __init__(self, database: Database, folder: Path) -> None:
         self._database, self._folder = database, folder
@@ -35,12 +35,12 @@ class FileObjects:
             self._database.write("DELETE FROM object_names WHERE name = ?", (name,))
 
     def delete_unlisted(self) -> None:
-        """No erasure would find them. They are left when the SQLite file is replaced, or the power fails."""
-        files = set(self._folder.glob("*.segment"))
+        """Only while nothing is put. No erasure would find the files that a replaced SQLite file knew, for one."""
         listed = {self._file(name) for (name,) in self._database.query("SELECT name FROM object_names")}
-        with _explained():
-            for file in files - listed:
-                file.unlink(missing_ok=True)
+        with _explained(), suppress(FileNotFoundError):
+            for file in set(self._folder.iterdir()) - listed:
+                if file.suffix == ".segment":
+                    file.unlink(missing_ok=True)
 
     def _read(self, name: str) -> bytes | None:
         with suppress(OSError):
@@ -58,4 +58,7 @@ def _explained() -> Iterator[None]:
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise DiskFull(DISK_FULL) from error
-        raise Busy(f"the folder of segments cannot be changed now: {error.strerror}") from error
+        raise Busy(
+            f"`segments` in the data folder cannot be changed: {error.strerror}. "
+            "Mend it or delete it, since segments are made again"
+        ) from error

@@ -43,9 +43,9 @@ def compare(
         meanwhile()
         _ = comparison.query.is_foreign  # Worked out now, and kept for `_add_meaning`.
         score_wording(comparison)
-        steps = iter(ahead(comparison))
-        while not embedded.is_set() and next(steps, None) is not None:
-            pass
+        for _step in () if embedded.is_set() else ahead(comparison):
+            if embedded.is_set():
+                return
 
     with beside(without_the_vector):
         notes = _add_meaning(comparison, embedder, embedded)
