@@ -10,11 +10,15 @@ from twin_memory.base.settings import Settings
 from twin_memory.catalog.function import Function, Needs
 from twin_memory.engine.backend import Backend
 from twin_memory.model.embedder import Embedder, EmbedderUnavailable, Traits
+from twin_memory.model.landed import Landed
 from twin_memory.model.reader import CitedClaim, Reader, ReaderInput, ReaderUnavailable
+from twin_memory.store import codec
 from twin_memory.store.jobs import Updates
+from twin_memory.store.memory import Head, LogEntry
 from twin_memory.store.objects import Objects
 from twin_memory.store.queues import Queues
-from twin_memory.store.rows.keys import KeyRing
+from twin_memory.store.rows.keys import ApiKey, KeyRing
+from twin_memory.store.rows.manifest import Manifest
 from twin_memory.store.tables import Tables
 from twin_memory.views.cache import Views
 
@@ -53,9 +57,11 @@ def heartbeat_for(function: Function, settings: Settings) -> KeepHidden:
 def warm_up(function: Function, backend: Backend) -> None:
     """Load what the function's first request would wait for. It calls no service, so an outage cannot fail it."""
     if Needs.INDEX in function.needs:
+        from twin_memory.store.rows.readings import Reading
         from twin_memory.views.packing import pack
 
         pack({}, "")  # An empty segment takes all the code and the decoders that a real one does.
+        codec.prepare(ApiKey, Head, Manifest, LogEntry, Landed, Reading)  # The rows that a search reads besides.
     if Needs.EMBEDDER in function.needs and backend.settings.embedder == "local":
         with suppress(EmbedderUnavailable):  # A request tries again, and says why it failed.
             backend.embedder.embed(["warm"])

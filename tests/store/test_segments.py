@@ -6,10 +6,12 @@ from collections import Counter
 import pytest
 
 from tests.erasure.acts import USER
-from twin_memory.store import layout
+from twin_memory.catalog.routes import SEARCH
+from twin_memory.store import codec, layout
 from twin_memory.store.memory import Head
 from twin_memory.views import segment
 from twin_memory.views.packed_words import PackedWords
+from twin_memory.wiring import warm_up
 
 SAYINGS = (
     *(f"I live in {city}." for city in ("Lisbon", "Graz", "Oslo")),
@@ -232,3 +234,15 @@ def test_decoding_a_whole_memory_stops_at_the_deadline_and_goes_on_in_the_next_r
     replies = [user.send(route, body) for _ in range(5)]
     assert replies[0].status == 503
     assert replies[-1].json == expected
+
+
+def test_a_function_has_every_decoder_of_a_cold_search_before_its_first_request(laptop):
+    user = grown(laptop)
+    sweep_until_sealed(laptop)
+    user.learn({"role": "user", "text": "I live in Porto."})
+    laptop.restart()
+    codec._adapter.cache_clear()
+    warm_up(SEARCH, laptop.backend(SEARCH))
+    made = codec._adapter.cache_info().misses
+    assert user.hits("Where do I live?")
+    assert codec._adapter.cache_info().misses == made

@@ -31,6 +31,12 @@ def _adapter(shape: Any) -> TypeAdapter[Any]:
     return TypeAdapter(shape | None, config=ConfigDict(alias_generator=lambda name: STORED_NAMES.get(name, name)))
 
 
+def prepare(*shapes: type) -> None:
+    """Build their decoders now, since each takes some milliseconds."""
+    for shape in shapes:
+        _adapter(shape)
+
+
 def encode(value: object) -> bytes:
     shape: type = type(value)
     return _adapter(shape).dump_json(value, exclude={"etag"}, by_alias=True, exclude_defaults=True)
